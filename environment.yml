@@ -1,0 +1,19 @@
+# What tools/run installs when micromamba, mamba or conda is on PATH.
+name: matprev
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=14.4
+  - cmake=4.4
+  - ninja=1.13
+  - cli11=2.7
+  - embree=4.4
+  - fmt=12.2
+  - gtest=1.18
+  - libhwy=1.4
+  - libopenimageio=3.1
+  - libtinyobjloader=2.0.0rc13
+  - nlohmann_json=3.12
+  - openimagedenoise=2.5
+  - tbb-devel=2023.1

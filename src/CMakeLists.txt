@@ -1,0 +1,73 @@
+# One target for each folder. docs/architecture.md says which may include which.
+
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources)
+    add_library(matprev_${name} STATIC ${sources})
+    target_link_libraries(matprev_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  else()
+    add_library(matprev_${name} INTERFACE)
+    target_link_libraries(matprev_${name} INTERFACE ${arg_PUBLIC})
+  endif()
+endfunction()
+
+# The host refuses a kernel that was built against other shared headers.
+file(GLOB shared_headers CONFIGURE_DEPENDS base/*.h contract/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
+set(build_id ${PROJECT_VERSION})
+foreach(header ${shared_headers})
+  file(READ ${header} text)
+  string(SHA256 build_id "${build_id}${text}")
+endforeach()
+set_source_files_properties(integrator/kernel.cpp render/kernel.cpp
+  PROPERTIES COMPILE_DEFINITIONS MATPREV_BUILD_ID="${build_id}")
+
+add_layer(contract PUBLIC embree)
+target_include_directories(matprev_contract INTERFACE .)
+target_compile_definitions(matprev_contract INTERFACE
+  MATPREV_VERSION="${PROJECT_VERSION}" MATPREV_EMBREE_VERSION=${embree_VERSION_MAJOR})
+
+# Kernel: compiled once for each instruction set.
+
+add_layer(simd PUBLIC matprev_contract hwy::hwy)
+add_layer(sampling PUBLIC matprev_simd)
+add_layer(models PUBLIC matprev_sampling)
+# Without this, Highway stays at its narrowest target unless AES is enabled too.
+target_compile_definitions(matprev_simd INTERFACE HWY_DISABLE_PCLMUL_AES)
+target_compile_options(matprev_simd INTERFACE -ffp-contract=fast)
+
+function(add_kernel isa)
+  file(GLOB sources CONFIGURE_DEPENDS integrator/*.cpp)
+  add_library(kernel_${isa} MODULE ${sources})
+  target_compile_options(kernel_${isa} PRIVATE ${ARGN})
+  target_link_libraries(kernel_${isa} PRIVATE matprev_models)
+  # Inline functions must stay private to a module, or one ISA could end up running another's.
+  target_link_options(kernel_${isa} PRIVATE
+    LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/integrator/exports.map)
+  set_target_properties(kernel_${isa} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+  add_dependencies(matprev kernel_${isa})
+endfunction()
+
+# Host: compiled once.
+
+add_layer(base PUBLIC fmt::fmt)
+target_include_directories(matprev_base PUBLIC .)
+add_layer(image PUBLIC matprev_base TBB::tbb PRIVATE OpenImageIO::OpenImageIO)
+add_layer(config PUBLIC matprev_base matprev_contract PRIVATE nlohmann_json::nlohmann_json)
+add_layer(mesh PUBLIC matprev_config PRIVATE tinyobjloader::tinyobjloader)
+add_layer(scene PUBLIC matprev_mesh matprev_image)
+add_layer(render PUBLIC matprev_scene PRIVATE ${CMAKE_DL_LIBS})
+add_layer(jobs PUBLIC matprev_render)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(matprev ${cli_sources})
+target_link_libraries(matprev PRIVATE matprev_jobs CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(baseline_flags -march=x86-64-v2)
+  add_kernel(avx2 -march=x86-64-v3)
+  add_kernel(avx512 -march=x86-64-v4)
+endif()
+add_kernel(baseline ${baseline_flags})
+set(MATPREV_BASELINE_FLAGS ${baseline_flags} PARENT_SCOPE)

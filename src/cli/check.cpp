@@ -1,0 +1,53 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/report.h"
+#include "render/kernel.h"
+#include "scene/assets.h"
+
+namespace matprev {
+namespace {
+
+/// Loads everything that rendering would, and returns a line that describes it.
+std::string check_file(const std::string& file, Models models, Console& console, Report& report) {
+    const Document document = load_document(file, {}, {}, models);
+    const Assets assets = load_assets(document.scene, models);
+    Warnings warnings = document.scene.warnings;
+    warnings.insert(warnings.end(), assets.warnings.begin(), assets.warnings.end());
+    for (const std::string& warning : warnings) console.warn(warning);
+    report["warnings"] = warnings;
+    if (extension_of(file) != ".obj") return "ok";
+
+    const Mesh& mesh = *assets.objects.front().mesh;
+    report["triangles"] = mesh.triangles.size();
+    report["area"] = mesh.area();
+    report["materials"] = mesh.slot_names;
+    return fmt::format("ok, {} triangles, area {:.6g}", mesh.triangles.size(), mesh.area());
+}
+
+}  // namespace
+
+bool run_check(const CheckOptions& options) {
+    const Models models = load_kernel().api->models;
+    Console console(options.quiet);
+    std::vector<Report> reports;
+    bool all_valid = true;
+    for (const std::string& file : options.files) {
+        Report& report = reports.emplace_back(Report{{"file", file}, {"valid", true}});
+        try {
+            const std::string summary = check_file(file, models, console, report);
+            if (!options.quiet && !options.json) fmt::print("{}: {}\n", file, summary);
+        } catch (const Error& error) {
+            fmt::print(stderr, "{}\n", error.what());
+            report["valid"] = all_valid = false;
+            report["error"] = error.what();
+        }
+    }
+    if (options.json) {
+        Report summary = reports.size() == 1 ? reports.front() : Report{{"valid", all_valid}};
+        summary["files"] = reports;
+        print_report(summary);
+    }
+    return all_valid;
+}
+
+}  // namespace matprev

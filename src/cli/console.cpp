@@ -1,0 +1,68 @@
+#include "cli/console.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <utility>
+
+namespace matprev {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string as_clock(double seconds) {
+    const int64_t whole = std::llround(seconds);
+    return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                        : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Console::~Console() { erase_bar(); }
+
+void Console::warn(const std::string& message) { print("warning: " + message); }
+
+void Console::step(const std::string& message) {
+    if (!quiet_ && !terminal_) print(message);
+}
+
+void Console::conclude(const std::string& message) {
+    if (!quiet_) print(message);
+}
+
+void Console::progress(double share) {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (quiet_ || !lock.owns_lock()) return;
+    const auto now = Clock::now();
+    // The clock starts with the first tile, so that loading does not count toward the estimate.
+    if (!std::exchange(started_, true)) start_ = last_output_ = now;
+    if (now - last_output_ < (terminal_ ? 100ms : 10000ms)) return;
+    last_output_ = now;
+
+    const double left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
+    const std::string status = fmt::format("{:3}%, {} left", int(100 * share), as_clock(left));
+    if (terminal_) {
+        constexpr size_t width = 30;
+        fmt::print(stderr, "\r[{:.<{}}] {}\033[K", std::string(size_t(share * width), '#'), width,
+                   status);
+        bar_shown_ = true;
+    } else {
+        fmt::print(stderr, "{}\n", status);
+    }
+}
+
+void Console::print(const std::string& line) {
+    const std::scoped_lock lock(mutex_);
+    erase_bar();
+    fmt::print(stderr, "{}\n", line);
+    last_output_ = Clock::now();
+}
+
+void Console::erase_bar() {
+    if (std::exchange(bar_shown_, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace matprev

@@ -1,0 +1,92 @@
+// `render` and `turntable`, which differ only in the shots that they ask for.
+
+#include <fmt/ranges.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/report.h"
+#include "jobs/frames.h"
+#include "jobs/render_job.h"
+#include "render/threads.h"
+
+namespace matprev {
+namespace {
+
+using PlanShots = std::function<std::vector<Shot>(const SceneSpec&, Warnings&)>;
+
+void run(const RenderOptions& options, const PlanShots& plan_shots) {
+    Console console(options.quiet);
+    Warnings warnings;
+    const auto warn = [&](const std::string& message) {
+        console.warn(message);
+        warnings.push_back(message);
+    };
+
+    const Kernel kernel = load_kernel(options.isa);
+    Document document =
+        load_document(options.input, options.stage, options.overrides, kernel.api->models);
+    const std::vector<Shot> shots = plan_shots(document.scene, document.scene.warnings);
+    const int threads = options.threads > 0 ? options.threads : default_thread_count();
+
+    std::vector<std::string> written;
+    const auto on_written = [&](const Shot& shot) {
+        for (const fs::path& file : shot.files) {
+            written.push_back(file.string());
+            if (shots.size() > 1) console.step(fmt::format("wrote {}", file.string()));
+        }
+    };
+    double seconds = 0;
+    run_with_threads(threads, [&] {
+        seconds = render_shots(document, shots, kernel,
+                               {warn, [&](double share) { console.progress(share); }, on_written});
+    });
+
+    const RenderSettings& settings = document.scene.render;
+    const std::string what = shots.size() > 1 ? fmt::format("{} frames to {}", shots.size(),
+                                                            fmt::join(options.outputs, ", "))
+                                              : fmt::format("{}", fmt::join(written, ", "));
+    console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, samples: {}, threads: {}, {})",
+                                 what, seconds, settings.width, settings.height, settings.samples,
+                                 threads, kernel.isa));
+    if (options.json) {
+        print_report({{"render_seconds", seconds},
+                      {"frames", shots.size()},
+                      {"files", written},
+                      {"width", settings.width},
+                      {"height", settings.height},
+                      {"samples", settings.samples},
+                      {"seed", settings.seed},
+                      {"threads", threads},
+                      {"isa", kernel.isa},
+                      {"version", MATPREV_VERSION},
+                      {"warnings", warnings}});
+    }
+}
+
+}  // namespace
+
+void run_render(const RenderOptions& options) {
+    run(options, [&](const SceneSpec& /*scene*/, Warnings& /*warnings*/) {
+        return std::vector<Shot>{{1, {options.outputs.begin(), options.outputs.end()}}};
+    });
+}
+
+void run_turntable(const RenderOptions& options) {
+    run(options, [&](const SceneSpec& scene, Warnings& warnings) {
+        std::vector<Shot> shots;
+        for (const int frame : select_frames(options.range, scene.turntable.frames, warnings))
+            shots.push_back({frame, {}});
+        for (const std::string& pattern : options.outputs) {
+            if (shots.size() > 1 && !has_frame_number(pattern)) {
+                throw Error(
+                    fmt::format("{}: every frame would get this name\n  put #### in it for the "
+                                "frame number, as in frames/####.png",
+                                pattern));
+            }
+            for (Shot& shot : shots) shot.files.push_back(frame_path(pattern, shot.frame));
+        }
+        return shots;
+    });
+}
+
+}  // namespace matprev

@@ -1,0 +1,212 @@
+#include "config/document.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace matprev {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr std::array<std::string_view, 6> scene_keys{"objects", "lights",    "camera",
+                                                     "render",  "turntable", "pedestal"};
+constexpr size_t max_extends_depth = 32;
+constexpr size_t max_override_depth = 16;
+
+bool is_scene_key(std::string_view key) { return std::ranges::count(scene_keys, key) > 0; }
+
+Place command_line(const std::string& option) {
+    return {std::make_shared<const Source>(Source{option, {}}), 0, {}};
+}
+
+/// Replaces file names and `extends` by the materials that they stand for.
+class MaterialExpander {
+public:
+    explicit MaterialExpander(std::vector<fs::path>& files) : files_(files) {}
+
+    void expand_scene(Node& scene) {
+        Node* objects = scene.find("objects");
+        if (objects == nullptr) return;
+        Problems problems;
+        for (Node& object : objects->children) {
+            if (Node* material = object.find("material"))
+                problems.attempt([&] { expand(*material, {}); });
+            if (Node* named = object.find("materials")) {
+                for (Node& material : named->children)
+                    problems.attempt([&] { expand(material, {}); });
+            }
+        }
+        problems.throw_if_any();
+    }
+
+private:
+    /// `chain` lists the files that led here.
+    void expand(Node& material, const std::vector<fs::path>& chain) {
+        const Node* reference = material.is(Kind::text) ? &material : material.find("extends");
+        if (reference == nullptr) return;
+        Node merged = load(*reference, chain);
+        for (const Node& member : material.children) {
+            if (member.key != "extends") merged.set(member.key, member);
+        }
+        merged.key = material.key;
+        material = std::move(merged);
+    }
+
+    Node load(const Node& reference, std::vector<fs::path> chain) {
+        const fs::path file = to_path(reference);
+        try {
+            require_file(file);
+        } catch (const Error& error) {
+            reference.fail(error.what());
+        }
+        if (std::ranges::count(chain, fs::canonical(file)) > 0) {
+            reference.fail(fmt::format("{} extends itself", file.string()),
+                           "one file in the chain must stand alone");
+        }
+        if (chain.size() == max_extends_depth) {
+            reference.fail(
+                fmt::format("more than {} materials extend one another", max_extends_depth));
+        }
+        chain.push_back(fs::canonical(file));
+        files_.push_back(file);
+        Node material = load_json(file);
+        if (!material.is(Kind::object))
+            material.fail(fmt::format("found {}", material.describe()),
+                          "expected a material: {...}");
+        expand(material, chain);
+        return material;
+    }
+
+    std::vector<fs::path>& files_;
+};
+
+Node list_of(Node item) {
+    Node list = Node::make(Kind::array, item.place);
+    list.children.push_back(std::move(item));
+    return list;
+}
+
+/// The `lights` of a preset's name or an image file.
+Node lights_of(const std::string& environment, const Place& place) {
+    Node light = Node::make(Kind::object, place);
+    light.set("type", Node::make(Kind::text, place, "environment"));
+    light.set(fs::path(environment).has_extension() ? "image" : "preset",
+              Node::make(Kind::text, place, environment));
+    return list_of(light);
+}
+
+/// A scene that shows `object` on the pedestal.
+Node studio_around(Node object, const Stage& stage) {
+    const Place place = object.place;
+    if (!stage.mesh.empty())
+        object.set("mesh", Node::make(Kind::text, command_line("--mesh"), stage.mesh));
+    if (!stage.shape.empty())
+        object.set("shape", Node::make(Kind::text, command_line("--shape"), stage.shape));
+    if (object.find("mesh") == nullptr && stage.shape.empty())
+        object.set("shape", Node::make(Kind::text, place, "ball"));
+
+    Node scene = Node::make(Kind::object, place);
+    scene.set("objects", list_of(std::move(object)));
+    scene.set("pedestal", parse_option_value("true", place));
+    return scene;
+}
+
+std::vector<std::string> split_path(std::string_view path) {
+    std::vector<std::string> steps(1);
+    for (const char c : path.substr(path.starts_with('/') ? 1 : 0)) {
+        if (c == '.' || c == '/') {
+            steps.emplace_back();
+        } else {
+            steps.back() += c;
+        }
+    }
+    return steps;
+}
+
+/// The child of `parent` that `step` names. An object gains it if it is missing.
+Node& descend(Node& parent, const std::string& step, const Node& value) {
+    if (parent.is(Kind::array)) {
+        size_t index = SIZE_MAX;
+        const char* end = step.data() + step.size();
+        if (std::from_chars(step.data(), end, index).ptr != end ||
+            index >= parent.children.size()) {
+            value.fail(fmt::format("{} has no item \"{}\"", parent.describe(), excerpt(step)),
+                       "items count from 0");
+        }
+        return parent.children[index];
+    }
+    if (!parent.is(Kind::object)) {
+        value.fail(fmt::format("{} is {}, which has no \"{}\"", parent.key, parent.describe(),
+                               excerpt(step)),
+                   fmt::format("set {} as a whole", parent.key));
+    }
+    Node* child = parent.find(step);
+    return child != nullptr ? *child : parent.set(step, Node::make(Kind::object, value.place));
+}
+
+void apply(const Override& change, bool in_studio, Node& scene) {
+    std::vector<std::string> steps = split_path(change.path);
+    if (in_studio && !is_scene_key(steps[0])) {
+        if (steps[0] != "material") steps.insert(steps.begin(), "material");
+        steps.insert(steps.begin(), {"objects", "0"});
+    }
+    Node value = parse_option_value(change.value, command_line(change.option));
+    if (steps.size() > max_override_depth)
+        value.fail(fmt::format("the path has more than {} steps", max_override_depth));
+    Node* target = &scene;
+    for (const std::string& step : steps) target = &descend(*target, step, value);
+    value.key = target->key;
+    *target = std::move(value);
+}
+
+bool is_scene(const Node& root) {
+    if (root.find("objects") != nullptr) return true;
+    return root.find("model") == nullptr && root.find("extends") == nullptr &&
+           std::ranges::any_of(root.children, is_scene_key, &Node::key);
+}
+
+}  // namespace
+
+Document load_document(const fs::path& file, const Stage& stage,
+                       std::span<const Override> overrides, Models models) {
+    const Place place = command_line(file.string());
+    Document document;
+    Node scene;
+    bool in_studio = true;
+    if (Node object = Node::make(Kind::object, place); extension_of(file) == ".obj") {
+        if (!stage.mesh.empty())
+            object.fail("the input is a mesh already",
+                        "to use --mesh, give a material as the input");
+        object.set("mesh", Node::make(Kind::text, place, file.string()));
+        scene = studio_around(object, stage);
+    } else {
+        document.files.push_back(file);
+        scene = load_json(file);
+        in_studio = !is_scene(scene);
+        if (in_studio) {
+            object.set("material", scene);
+            scene = studio_around(object, stage);
+        } else if (!stage.shape.empty() || !stage.mesh.empty()) {
+            object.fail("--shape and --mesh apply to a material, and this is a scene",
+                        "change the scene with --set, as in --set objects.0.shape=ball");
+        }
+    }
+
+    if (!stage.environment.empty()) {
+        scene.set("lights", lights_of(stage.environment, command_line("--env")));
+    } else if (scene.find("lights") == nullptr) {
+        scene.set("lights", lights_of(std::string(presets().front().name), place));
+    }
+
+    MaterialExpander expander(document.files);
+    expander.expand_scene(scene);
+    for (const Override& change : overrides) {
+        apply(change, in_studio, scene);
+        expander.expand_scene(scene);
+    }
+    document.scene = parse_scene(scene, models);
+    return document;
+}
+
+}  // namespace matprev

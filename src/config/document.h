@@ -1,0 +1,28 @@
+#pragma once
+
+#include "config/scene_spec.h"
+
+namespace matprev {
+
+/// A value from the command line that replaces one in the input.
+struct Override {
+    std::string option;  ///< As typed, for messages.
+    std::string path;    ///< Keys and list indices, separated by dots.
+    std::string value;
+};
+
+/// How to show a material or mesh that comes without a scene. Empty means the default.
+struct Stage {
+    std::string shape, mesh, environment;
+};
+
+struct Document {
+    SceneSpec scene;
+    std::vector<fs::path> files;  ///< The JSON files that were read.
+};
+
+/// Reads a scene, or puts a material or an OBJ file into the studio.
+Document load_document(const fs::path& file, const Stage& stage,
+                       std::span<const Override> overrides, Models models);
+
+}  // namespace matprev

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "config/values.h"
+
+namespace matprev {
+
+/// How an image's values are read. `automatic` is sRGB for integer images in colour slots.
+enum class Encoding : uint8_t { automatic, srgb, linear };
+inline constexpr std::array<std::string_view, 3> encoding_names{"auto", "srgb", "linear"};
+
+enum class Channel : uint8_t { red, green, blue, alpha, all };
+inline constexpr std::array<std::string_view, 4> channel_names{"r", "g", "b", "a"};
+
+inline constexpr std::array<std::string_view, 2> convention_names{"opengl", "directx"};
+inline constexpr Range normal_strength_range{0, 16};
+inline constexpr Range uv_range{-1e6, 1e6};
+
+struct TextureSpec {
+    fs::path file;
+    std::string place;  ///< Where it is named, for messages.
+    Encoding encoding = Encoding::automatic;
+    Channel channel = Channel::all;
+    Float2 tiling{1, 1}, offset;
+};
+
+/// `constant`, times the texture if there is one.
+struct ParamSpec {
+    Rgb constant{1};
+    std::optional<TextureSpec> texture;
+};
+
+struct MaterialSpec {
+    /// The named model with its defaults.
+    MaterialSpec(Models models, std::string_view name);
+
+    ParamSpec& operator[](std::string_view parameter);
+
+    uint32_t model_index;
+    const ModelInfo* model;
+    std::vector<ParamSpec> parameters;  ///< In the order of the model's table.
+    ParamSpec normal_map;               ///< `constant` scales the decoded normal.
+};
+
+std::vector<std::string_view> model_names(Models models);
+
+/// Validates a material whose `extends` has been expanded.
+MaterialSpec parse_material(const Node& node, Models models, Problems& problems);
+
+}  // namespace matprev

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/files.h"
+
+namespace matprev {
+
+/// A file, or a command-line option, that values come from.
+struct Source {
+    std::string name;
+    fs::path folder;  ///< What paths in it are relative to.
+};
+
+struct Place {
+    std::shared_ptr<const Source> source;
+    int line = 0;         ///< 0 on the command line.
+    std::string pointer;  ///< As in RFC 6901.
+
+    /// "jade.json:3: /color/1"
+    std::string describe() const;
+};
+
+/// A JSON value that remembers where it was written, through `extends` and `--set`.
+struct Node {
+    enum class Kind : uint8_t { null, flag, number, text, array, object };
+
+    Kind kind = Kind::null;
+    double number = 0;  ///< 0 or 1 for a flag.
+    std::string text;
+    std::vector<Node> children;
+    std::string key;  ///< This node's name in its parent object.
+    Place place;
+
+    static Node make(Kind kind, Place place, std::string text = {});
+
+    bool is(Kind other) const { return kind == other; }
+    const Node* find(std::string_view name) const;
+    Node* find(std::string_view name);
+    /// Adds a member to an object, replacing any of that name.
+    Node& set(std::string_view name, Node value);
+
+    /// The value as a message quotes it.
+    std::string describe() const;
+    /// Throws an Error that names this node's place, with `advice` on a line of its own.
+    [[noreturn]] void fail(std::string_view problem, std::string_view advice = {}) const;
+};
+
+/// Reads JSON with comments. Duplicate keys and deep nesting are errors.
+Node load_json(const fs::path& file);
+
+/// A value typed on the command line: JSON if it parses, and otherwise plain text.
+Node parse_option_value(const std::string& typed, const Place& place);
+
+}  // namespace matprev

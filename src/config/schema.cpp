@@ -1,0 +1,99 @@
+#include <nlohmann/json.hpp>
+
+#include "config/material.h"
+#include "config/reference.h"
+
+namespace matprev {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json of_type(const char* type) { return {{"type", type}}; }
+
+Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
+
+Json one_name_of(Names names) {
+    return {{"enum", std::vector<std::string>(names.begin(), names.end())}};
+}
+
+Json number_in(Range range) {
+    return {{"type", "number"}, {"minimum", range.low}, {"maximum", range.high}};
+}
+
+Json number_or_list(Range range, int size) {
+    const Json list{
+        {"type", "array"}, {"items", number_in(range)}, {"minItems", size}, {"maxItems", size}};
+    return any_of({number_in(range), list});
+}
+
+Json object_of(const Json& properties, const char* required) {
+    return {{"type", "object"},
+            {"properties", properties},
+            {"required", Json::array({required})},
+            {"additionalProperties", false}};
+}
+
+Json color_in(Range range) {
+    const Json hex{{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
+    const Json srgb =
+        object_of({{"srgb", number_or_list({0, encode_srgb(range.high)}, 3)}}, "srgb");
+    return any_of({number_or_list(range, 3), hex, srgb});
+}
+
+Json texture_with(Json properties) {
+    properties["texture"] = of_type("string");
+    properties["tiling"] = number_or_list(uv_range, 2);
+    properties["offset"] = number_or_list(uv_range, 2);
+    properties["color_space"] = one_name_of(encoding_names);
+    return object_of(properties, "texture");
+}
+
+Json parameter_schema(const ParamInfo& parameter) {
+    const std::string fallback = describe_default(parameter);
+    Json schema;
+    if (parameter.kind == ParamKind::choice) {
+        schema = one_name_of(parameter.choices);
+    } else if (parameter.kind == ParamKind::flag) {
+        schema = of_type("boolean");
+    } else {
+        const Json constant = parameter.kind == ParamKind::color ? color_in(parameter.range)
+                                                                 : number_in(parameter.range);
+        schema =
+            any_of({constant,
+                    texture_with({{"tint", constant}, {"channel", one_name_of(channel_names)}})});
+    }
+    schema["description"] = parameter.help;
+    schema["default"] =
+        parameter.kind == ParamKind::choice ? Json(fallback) : Json::parse(fallback);
+    return schema;
+}
+
+Json model_schema(const ModelInfo& model) {
+    Json properties{{"model", {{"const", model.text.name}, {"description", model.text.summary}}}};
+    for (const ParamInfo& parameter : model.parameters)
+        properties[std::string(parameter.name)] = parameter_schema(parameter);
+    properties["normal"] = {{"$ref", "#/$defs/normal"}};
+    for (const char* key : {"extends", "description", "$schema"})
+        properties[key] = of_type("string");
+    return {
+        {"title", model.text.name}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+}  // namespace
+
+std::string models_as_schema(Models models) {
+    std::vector<Json> alternatives;
+    for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
+    const Json normal_map = texture_with({{"strength", number_in(normal_strength_range)},
+                                          {"convention", one_name_of(convention_names)}});
+    const Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
+                      {"title", "matprev material"},
+                      {"type", "object"},
+                      {"anyOf", alternatives},
+                      {"if", {{"not", {{"required", Json::array({"extends"})}}}}},
+                      {"then", {{"required", Json::array({"model"})}}},
+                      {"$defs", {{"normal", any_of({of_type("string"), normal_map})}}}};
+    return schema.dump(2) + "\n";
+}
+
+}  // namespace matprev

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "base/transform.h"
+#include "contract/settings.h"
+
+struct RTCSceneTy;
+
+// One frame of a scene as the kernel reads it. The host owns everything that is pointed to.
+// World space is centred on the camera and scaled to the scene, to make the most of floats.
+namespace matprev {
+
+/// One level of a mip chain. Rows run from the top of the image down.
+struct alignas(16) MipLevel {
+    uint32_t first_texel = 0;
+    float width = 0, height = 0, unused = 0;
+};
+
+struct TextureView {
+    const Rgba* texels = nullptr;
+    std::span<const MipLevel> levels;
+};
+
+/// `constant`, times the texture if there is one. Numbers, flags and choices use the red channel.
+struct ParamValue {
+    Rgb constant;
+    TextureView texture;
+    Float2 tiling{1, 1}, offset;
+
+    bool textured() const { return texture.texels != nullptr; }
+};
+
+struct MaterialView {
+    uint32_t model = 0;
+    std::span<const ParamValue> parameters;  ///< In the order of the model's table.
+    ParamValue normal_map;                   ///< `constant` scales the decoded normal.
+    bool textured = false;
+};
+
+/// Two 16-byte rows, which is how the kernel fetches it.
+struct alignas(16) Vertex {
+    Float3 position;
+    float u = 0;
+    Float3 normal;
+    float v = 0;
+
+    bool operator==(const Vertex&) const = default;
+};
+
+struct alignas(16) Triangle {
+    std::array<uint32_t, 3> vertices{};
+    uint32_t slot = 0;  ///< Which of the mesh's materials it takes.
+};
+
+/// The direction of growing u at a triangle's corner; v grows along `sign * (normal x direction)`.
+struct alignas(16) Tangent {
+    Float3 direction;
+    float sign = 1;
+};
+
+struct MeshView {
+    RTCSceneTy* bvh = nullptr;
+    const Vertex* vertices = nullptr;
+    const Triangle* triangles = nullptr;
+    const Tangent* tangents = nullptr;  ///< Three per triangle, where a normal map needs them.
+    Float3 half_size;                   ///< The mesh is centred on its origin.
+    bool single_slot = true;
+};
+
+/// The analytic shapes have radius 1; `plane` and `disc` face +Y.
+enum class Geometry : uint8_t { sphere, plane, disc, mesh };
+
+struct ObjectView {
+    Geometry geometry = Geometry::sphere;
+    MeshView mesh;
+    Affine<float> to_world, to_object;
+    Float3 magnitude;            ///< The largest world coordinates involved; they bound rounding.
+    uint32_t first_surface = 0;  ///< One surface per material slot follows.
+};
+
+/// One material on one object: the unit of shading.
+struct SurfaceView {
+    uint32_t object = 0;
+    MaterialView material;
+};
+
+enum class LightKind : uint8_t { directional, point, spot, rect, environment };
+
+constexpr bool is_punctual(LightKind kind) { return kind <= LightKind::spot; }
+
+struct LightView {
+    LightKind kind = LightKind::directional;
+    Rgb color;            ///< Intensity included.
+    Affine<float> frame;  ///< Light travels along -Z. A rect spans -1..1 in X and Y.
+    float cos_outer = -1, cos_inner = -1;
+    float shadow_spread = 0;  ///< Tangent of the angle by which shadow rays may stray.
+};
+
+/// A square of the light grid: column, row and log2 of its side, from the low bits up.
+struct PackedSquare {
+    static constexpr int column_bits = 14, row_bits = 13;
+};
+
+struct EnvironmentView {
+    TextureView image;       ///< What the camera sees. Absent when there is no image.
+    TextureView irradiance;  ///< For forward shading: cosine-weighted mean radiance per normal.
+    /// Latitude-longitude cells of constant radiance, twice as wide as high. `alpha` is the
+    /// density, per unit of image area, with which `squares` picks the cell.
+    const Rgba* grid = nullptr;
+    uint32_t grid_height = 0;
+    std::span<const uint32_t> squares;  ///< Equally likely PackedSquares along a Hilbert curve.
+    Affine<float> to_world;
+    Rgb tint;     ///< Multiplies the image.
+    Rgb sky;      ///< Uniform light that the camera sees.
+    Rgb ambient;  ///< All uniform light, `sky` included.
+};
+
+struct FrameView {
+    RenderSettings settings;
+    Affine<float> camera;  ///< X and Y are one pixel long on a film at distance 1 along -Z.
+    std::span<const ObjectView> objects;
+    std::span<const SurfaceView> surfaces;
+    std::span<const LightView> lights;
+    EnvironmentView environment;
+};
+
+}  // namespace matprev

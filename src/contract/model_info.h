@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace matprev {
+
+enum class ParamKind : uint8_t { color, number, flag, choice };
+
+struct Range {
+    double low = 0, high = 1;
+};
+
+/// One row of a model's parameter table. Validation, help, schema and reference all read it.
+struct ParamInfo {
+    std::string_view name;
+    ParamKind kind;
+    float fallback;  ///< The default: a grey level, a number, 0 or 1, or an index into `choices`.
+    Range range;
+    std::string_view help;
+    std::span<const std::string_view> choices;
+};
+
+/// How a model presents itself to the user.
+struct ModelText {
+    std::string_view name;
+    std::string_view summary;
+    std::string_view formula;  ///< R: what the surface shows under a white light of intensity 1.
+    std::string_view ambient;  ///< The ambient term of forward shading.
+};
+
+struct ModelInfo {
+    ModelText text;
+    bool per_vertex;
+    std::span<const ParamInfo> parameters;
+};
+
+using Models = std::span<const ModelInfo>;
+
+}  // namespace matprev

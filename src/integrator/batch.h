@@ -1,0 +1,97 @@
+#pragma once
+
+#include "contract/frame_view.h"
+#include "simd/math.h"
+#include "simd/queue.h"
+
+// The state of a batch of paths, which advance together one bounce at a time.
+namespace matprev {
+
+/// Large enough to fill vectors at deep bounces, small enough to stay in the L2 cache.
+inline constexpr size_t batch_size = 1024;
+
+struct Ray {
+    Vec3 origin, direction;
+};
+
+struct Path {
+    Ray ray;
+    Color throughput;
+    Float pdf;        ///< Of the direction, for multiple importance sampling.
+    Float travelled;  ///< From the camera to the ray's origin, for texture footprints.
+    UInt sample;      ///< Index into the Sequence.
+    UInt slot;        ///< Index into the Film.
+};
+
+inline constexpr uint32_t no_surface = 0xfffffffe;
+
+struct Hit {
+    Float distance = infinity;
+    UInt surface = no_surface;
+    UInt triangle;
+    Vec2 barycentric;
+};
+
+struct ShadowRay {
+    Ray ray;
+    Float distance;
+    Color direct;   ///< Arrives unless any object is in the way.
+    Color wrapped;  ///< Arrives unless an object other than `owner` is in the way.
+    UInt owner;
+    UInt slot;
+};
+
+template <class Item>
+using Batch = Queue<Item, batch_size>;
+
+/// The light that each path of the batch has gathered.
+class Film {
+public:
+    void reset(size_t count) { std::fill_n(samples_.begin(), count, Rgba{{}, 1}); }
+
+    void add(UInt slot, const Color& light, Mask mask) {
+        add_rows(samples_.data(), slot, {light, 0}, mask);
+    }
+
+    void make_transparent(UInt slot, Mask mask) { add_rows(samples_.data(), slot, {{}, -1}, mask); }
+
+    /// Replaces the colour of each of the first `count` samples by `convert` of it.
+    template <class Convert>
+    void transform(size_t count, Convert convert) {
+        for (size_t first = 0; first < count; first += lanes) {
+            const UInt slot = UInt::counting_from(first);
+            const Color color = gather_rows(samples_.data(), slot).xyz;
+            add(slot, convert(color) - color, first_lanes(count - first));
+        }
+    }
+
+    Rgba sum(size_t first, size_t count) const {
+        Rgba total;
+        for (const Rgba& sample : std::span(samples_).subspan(first, count)) total += sample;
+        return total;
+    }
+
+private:
+    std::array<Rgba, batch_size> samples_;
+};
+
+/// The dimensions of the Sequence. Each bounce has its own set.
+struct Dimensions {
+    uint32_t bounce = 0;
+
+    static constexpr uint32_t pixel = 0;
+    uint32_t direction() const { return bounce << 16 | 1; }
+    uint32_t roulette() const { return bounce << 16 | 2; }
+    uint32_t light(size_t index) const { return bounce << 16 | uint32_t(3 + 2 * index); }
+    uint32_t light_choice(size_t group) const { return light(group) + 1; }
+};
+
+/// Dims light that has bounced, where it is bright enough to leave a firefly. This is biased.
+inline Color limit_firefly(const Color& light, const RenderSettings& settings,
+                           uint32_t reflections) {
+    constexpr float limit = 10;
+    if (settings.exact || reflections < 2) return light;
+    return light * (limit / max(max_component(light), limit));
+}
+
+}  // namespace matprev

@@ -1,0 +1,56 @@
+// Light that paths find by themselves, as opposed to light that shading aims for.
+
+#include "integrator/lights.h"
+#include "integrator/wave.h"
+
+namespace matprev {
+namespace {
+
+/// The balance heuristic (Veach and Guibas 1995): light sampling accounts for the rest.
+Color weighted(const Radiance& radiance, const Path& path) {
+    return radiance.color * (path.pdf / (path.pdf + radiance.pdf));
+}
+
+Color background(const FrameView& frame, const Vec3& direction) {
+    const EnvironmentView& environment = frame.environment;
+    const Color color =
+        frame.settings.background == Background::color
+            ? Color(frame.settings.background_color)
+            : Color(environment.sky) + lookup_direction(environment, environment.image, direction);
+    return frame.settings.color_space == ColorSpace::gamma ? encode_srgb(color) : color;
+}
+
+}  // namespace
+
+[[gnu::flatten]] void escape(const Wave& wave, Batch<Arrival>& arrivals) {
+    const FrameView& frame = wave.frame;
+    arrivals.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) {
+        const Path& path = arrival.path;
+        if (wave.bounce > 0) {
+            const Color light =
+                Color(frame.environment.ambient) +
+                weighted(image_radiance(frame.environment, path.ray.direction), path);
+            wave.film.add(path.slot,
+                          limit_firefly(path.throughput * light, frame.settings, wave.bounce),
+                          active);
+        } else if (frame.settings.background == Background::transparent) {
+            wave.film.make_transparent(path.slot, active);
+        } else {
+            wave.film.add(path.slot, background(frame, path.ray.direction), active);
+        }
+    });
+}
+
+[[gnu::flatten]] void cross_rects(const Wave& wave, Batch<Path>& paths, const Batch<Hit>& hits) {
+    for (const LightView& light : wave.frame.lights) {
+        if (light.kind != LightKind::rect) continue;
+        paths.for_each([&](const Path& path, Mask active, size_t first) {
+            const Radiance radiance = rect_along(light, path.ray, hits.load(first).distance);
+            const Color found = path.throughput * weighted(radiance, path);
+            wave.film.add(path.slot, limit_firefly(found, wave.frame.settings, wave.bounce),
+                          active & (radiance.pdf > 0));
+        });
+    }
+}
+
+}  // namespace matprev

@@ -1,0 +1,91 @@
+#include "integrator/integrator.h"
+
+namespace matprev {
+
+void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
+    const auto for_each_pixel = [&](auto visit) {
+        for (int y = tile.y; y < tile.y + tile.height; ++y) {
+            for (int x = tile.x; x < tile.x + tile.width; ++x) {
+                visit(x, y, image[ptrdiff_t{y} * frame.settings.width + x]);
+            }
+        }
+    };
+    for_each_pixel([&](int x, int y, Rgba& pixel) {
+        pixel = {};
+        add_samples(frame, x, y, pixel);
+    });
+    trace_batch(frame);
+
+    // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
+    const auto samples = float(frame.settings.samples);
+    for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
+        pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
+    });
+}
+
+/// A vector holds samples of one pixel where it can, which makes the most coherent packets.
+void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
+    auto remaining = size_t(frame.settings.samples);
+    size_t index = Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(remaining));
+    while (remaining > 0) {
+        if (starts_.size() == batch_size) trace_batch(frame);
+        const size_t count = min(remaining, batch_size - starts_.size());
+        for (size_t done = 0; done < count; done += lanes) {
+            starts_.push({{float(x), float(y)}, UInt::counting_from(index + done)},
+                         first_lanes(count - done));
+        }
+        runs_[run_count_++] = {&pixel, count};
+        index += count;
+        remaining -= count;
+    }
+}
+
+[[gnu::flatten]] void Integrator::trace_batch(const FrameView& frame) {
+    starts_.for_each([&](const PixelSample& start, Mask active, size_t first) {
+        paths_[0].push(start_path(frame, start, UInt::counting_from(first)), active);
+    });
+    film_.reset(starts_.size());
+
+    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0; ++bounce) {
+        Batch<Path>& paths = paths_[bounce % 2];
+        const Wave wave{frame, bounce, film_, tracer_, shadows_, paths_[(bounce + 1) % 2]};
+        tracer_.intersect(frame, paths, bounce == 0, hits_);
+        if (bounce > 0) cross_rects(wave, paths, hits_);
+        shade_by_surface(wave, paths);
+        wave.finish();
+        paths.clear();
+    }
+
+    if (frame.settings.color_space == ColorSpace::gamma) {
+        film_.transform(starts_.size(), [](const Color& stored) { return decode_srgb(stored); });
+    }
+    size_t first = 0;
+    for (const Run& run : std::span(runs_).first(run_count_)) {
+        *run.pixel += film_.sum(first, run.count);
+        first += run.count;
+    }
+    starts_.clear();
+    run_count_ = 0;
+}
+
+/// Each pass collects the paths of one surface and finds the next surface that any path met.
+void Integrator::shade_by_surface(const Wave& wave, Batch<Path>& paths) {
+    constexpr uint32_t finished = no_surface + 1;
+    for (uint32_t surface = 0; surface != finished;) {
+        UInt next = finished;
+        arrivals_.clear();
+        paths.for_each([&](const Path& path, Mask active, size_t first) {
+            const Hit hit = hits_.load(first);
+            arrivals_.push({path, hit}, active & (hit.surface == surface));
+            next = select(active & (hit.surface > surface), min(next, hit.surface), next);
+        });
+        if (surface == no_surface) {
+            escape(wave, arrivals_);
+        } else if (arrivals_.size() > 0) {
+            shade(wave, wave.frame.surfaces[surface], arrivals_);
+        }
+        surface = min_of_lanes(next);
+    }
+}
+
+}  // namespace matprev

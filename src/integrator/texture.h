@@ -1,0 +1,70 @@
+#pragma once
+
+#include "contract/frame_view.h"
+#include "simd/math.h"
+#include "simd/memory.h"
+
+namespace matprev {
+
+/// Where a surface is in UV space, and how much of that space one sample stands for.
+struct Footprint {
+    Vec2 uv;
+    Float area;
+};
+
+enum class Rows : uint8_t { repeat, clamp };
+
+/// Bilinear. `at` runs from (0, 0) at the top left to (1, 1), and columns always repeat.
+inline Color lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows rows) {
+    const Row shape = gather_rows(texture.levels.data(), level);
+    const Float width = shape.xyz.y, height = shape.xyz.z;
+    const Float x = saturate(fraction(at.x)) * width - 0.5f;
+    const Float y = saturate(rows == Rows::repeat ? fraction(at.y) : at.y) * height - 0.5f;
+
+    const auto inside = [](Float index, Float size, Rows rule) {
+        if (rule == Rows::clamp) return to_uint(clamp(index, 0, size - 1));
+        return to_uint(select(index < 0, size - 1, where(index < size, index)));
+    };
+    const UInt left = inside(floor(x), width, Rows::repeat);
+    const UInt right = inside(floor(x) + 1, width, Rows::repeat);
+    const auto along_row = [&](Float row) {
+        const UInt start = as_bits(shape.xyz.x) + inside(row, height, rows) * to_uint(width);
+        return mix(gather_rows(texture.texels, start + left).xyz,
+                   gather_rows(texture.texels, start + right).xyz, fraction(x));
+    };
+    return mix(along_row(floor(y)), along_row(floor(y) + 1), fraction(y));
+}
+
+/// The texture of `value`: bilinear, and blended between mip levels where it is minified.
+[[gnu::noinline, gnu::flatten]] inline Color lookup(const ParamValue& value,
+                                                    const Footprint& footprint) {
+    const TextureView& texture = value.texture;
+    const Vec2 at{footprint.uv.x * value.tiling.x + value.offset.x,
+                  1 - (footprint.uv.y * value.tiling.y + value.offset.y)};
+    const MipLevel& finest = texture.levels.front();
+    const Float texels =
+        footprint.area * abs(finest.width * value.tiling.x * finest.height * value.tiling.y);
+    if (!any(texels > 1)) return lookup_level(texture, 0, at, Rows::repeat);
+
+    const auto coarsest = uint32_t(texture.levels.size() - 1);
+    const Float level = min(where(texels > 1, 0.5f * log2(texels)), float(coarsest));
+    return mix(lookup_level(texture, to_uint(level), at, Rows::repeat),
+               lookup_level(texture, min(to_uint(level) + 1, coarsest), at, Rows::repeat),
+               fraction(level));
+}
+
+/// Feeds a material's values at one footprint to `bind_parameters`.
+struct MaterialSource {
+    const MaterialView& material;
+    const Footprint& footprint;
+
+    Color varying(size_t index) const {
+        const ParamValue& value = material.parameters[index];
+        const Color constant(value.constant);
+        return value.textured() ? constant * lookup(value, footprint) : constant;
+    }
+
+    int uniform(size_t index) const { return int(material.parameters[index].constant.x); }
+};
+
+}  // namespace matprev

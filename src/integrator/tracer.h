@@ -1,0 +1,31 @@
+#pragma once
+
+#include "integrator/batch.h"
+
+namespace matprev {
+
+/// Finds what rays meet. Analytic shapes are tested in place. Each mesh has a BVH in its own
+/// space, so that it can turn without a rebuild, and only rays that meet its box go to Embree.
+class Tracer {
+public:
+    /// Stores the nearest hit of each path at the same index of `hits`.
+    void intersect(const FrameView& frame, Batch<Path>& paths, bool coherent, Batch<Hit>& hits);
+
+    /// Adds the light of the rays that get through to `film`, and empties `rays`.
+    void trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays, Film& film);
+
+private:
+    struct MeshRay {
+        Ray ray;
+        Float distance;
+        UInt index;
+    };
+
+    void keep_if_near(const ObjectView& object, const Ray& ray, Float distance, Mask wanted,
+                      size_t first);
+
+    Batch<MeshRay> mesh_rays_;
+    Batch<UInt> arriving_;
+};
+
+}  // namespace matprev

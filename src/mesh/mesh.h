@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "contract/frame_view.h"
+
+namespace matprev {
+
+/// Faces as an OBJ file or a generator gives them.
+struct Polygons {
+    /// Indices into the arrays below; -1 where the corner has none.
+    struct Corner {
+        int position = 0, uv = -1, normal = -1;
+    };
+    struct Face {
+        uint32_t corner_count = 0;
+        uint32_t slot = 0;
+        uint32_t smoothing_group = 0;  ///< 0 is flat.
+    };
+
+    std::vector<Float3> positions, normals;
+    std::vector<Float2> uvs;
+    std::vector<Corner> corners;  ///< Face after face.
+    std::vector<Face> faces;
+    std::vector<std::string> slot_names{""};
+};
+
+/// Triangles with a normal and a UV at every vertex. Vertices are centred and scaled to lie within
+/// -1..1, so that precision does not depend on the units or the position in the file.
+struct Mesh {
+    std::vector<Vertex> vertices;
+    std::vector<Triangle> triangles;
+    std::vector<std::string> slot_names;
+    Transform to_original;
+    Float3 half_size;
+
+    /// In the original units.
+    double area() const;
+};
+
+/// Triangulates, and fills in what is missing: normals from smoothing groups, and UVs by
+/// projection along the axis that a face is turned to. `smooth` puts flat faces in a group too.
+Mesh build_mesh(const Polygons& polygons, bool smooth = false);
+
+/// Three per triangle. They are averaged around each vertex, apart where the UVs are mirrored.
+std::vector<Tangent> compute_tangents(const Mesh& mesh);
+
+}  // namespace matprev

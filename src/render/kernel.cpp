@@ -1,0 +1,50 @@
+#include "render/kernel.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/diagnostics.h"
+#include "base/files.h"
+
+namespace matprev {
+
+std::vector<std::string> supported_isas() {
+#ifdef __x86_64__
+    std::vector<std::string> isas;
+    if (__builtin_cpu_supports("x86-64-v4")) isas.emplace_back("avx512");
+    if (__builtin_cpu_supports("x86-64-v3")) isas.emplace_back("avx2");
+    if (__builtin_cpu_supports("x86-64-v2")) isas.emplace_back("baseline");
+    return isas;
+#else
+    return {"baseline"};
+#endif
+}
+
+Kernel load_kernel(const std::string& isa) {
+    // Loading runs a module's initialisers, so the processor is checked first.
+    const std::vector<std::string> isas = supported_isas();
+    if (isas.empty()) throw Error("this processor lacks SSE4.2, which matprev needs");
+    const std::string& chosen = isa.empty() ? isas.front() : isa;
+    if (std::ranges::count(isas, chosen) == 0) {
+        throw Error(fmt::format("--isa: this processor cannot run \"{}\"\n  use one of: {}",
+                                excerpt(chosen), fmt::join(isas, ", ")));
+    }
+
+    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const fs::path file = prefix / "lib/matprev" / fmt::format("kernel_{}.so", chosen);
+    void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* entry = module != nullptr ? dlsym(module, "matprev_kernel") : nullptr;
+    if (entry == nullptr)
+        throw Error(fmt::format("cannot load the {} kernel: {}", chosen, dlerror()));
+
+    const KernelApi* api = reinterpret_cast<decltype(&matprev_kernel)>(entry)();
+    if (std::string_view(api->build_id) != MATPREV_BUILD_ID) {
+        throw Error(
+            fmt::format("{}: this kernel is from another build\n  build or install matprev again",
+                        file.string()));
+    }
+    return {chosen, api};
+}
+
+}  // namespace matprev

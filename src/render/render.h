@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "contract/kernel_api.h"
+#include "image/image.h"
+
+namespace matprev {
+
+/// Hears what share of the work is done. Any thread may call it.
+using OnProgress = std::function<void(double)>;
+
+/// Linear, premultiplied pixels. Tiles are independent, so the thread count changes none of them.
+Image render(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress = {});
+
+}  // namespace matprev

@@ -1,0 +1,46 @@
+#include "scene/bvh.h"
+
+#include <fmt/format.h>
+
+#include "base/diagnostics.h"
+#include "contract/embree.h"
+
+namespace matprev {
+namespace {
+
+void check(RTCDevice device) {
+    const RTCError error = rtcGetDeviceError(device);
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE)
+        throw Error(fmt::format("Embree failed with error code {}", int(error)));
+}
+
+RTCDevice shared_device() {
+    static RTCDeviceTy* const device = rtcNewDevice(nullptr);
+    if (device == nullptr) throw Error("Embree cannot start on this processor");
+    return device;
+}
+
+}  // namespace
+
+std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh) {
+    RTCDevice device = shared_device();
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    // Embree reads 16 bytes at a time, which both strides leave room for.
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               mesh.vertices.data(), 0, sizeof(Vertex), mesh.vertices.size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               mesh.triangles.data(), 0, sizeof(Triangle), mesh.triangles.size());
+    rtcCommitGeometry(geometry);
+
+    std::shared_ptr<RTCSceneTy> scene(rtcNewScene(device), rtcReleaseScene);
+    // Without this, rays leak through shared edges.
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+    rtcAttachGeometry(scene.get(), geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(scene.get());
+    check(device);
+    return scene;
+}
+
+}  // namespace matprev

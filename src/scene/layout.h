@@ -1,0 +1,27 @@
+#pragma once
+
+#include "config/scene_spec.h"
+#include "mesh/mesh.h"
+
+namespace matprev {
+
+/// An object in the scene's own coordinates, before the turntable moves it.
+struct PlacedObject {
+    Geometry geometry = Geometry::sphere;
+    const Mesh* mesh = nullptr;
+    Transform transform;
+    bool backdrop = false;
+};
+
+/// Where things stand. None of it changes from frame to frame.
+struct Layout {
+    Transform camera;
+    Double3 pivot;  ///< The turntable's axis rises through this point.
+    std::optional<Transform> pedestal;
+    double unit = 1;  ///< The length that becomes 1 in the kernel.
+};
+
+/// Places the pedestal and, unless the scene does, a camera that cuts nothing off at any angle.
+Layout lay_out(const SceneSpec& scene, std::vector<PlacedObject> objects);
+
+}  // namespace matprev

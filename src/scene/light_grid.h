@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "image/image.h"
+
+namespace matprev {
+
+/// An environment image as a light: see `grid` and `squares` in EnvironmentView.
+struct LightGrid {
+    Image cells;
+    std::vector<uint32_t> squares;  ///< Empty when the image is too even to be worth aiming at.
+};
+
+/// `max_height` is a power of two.
+LightGrid build_light_grid(const Image& environment, int max_height);
+
+/// For each normal, the mean of the radiance above it, weighted by the cosine.
+Image convolve_irradiance(const Image& environment);
+
+}  // namespace matprev

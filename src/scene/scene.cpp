@@ -1,0 +1,126 @@
+#include "scene/scene.h"
+
+#include "mesh/shapes.h"
+#include "scene/bvh.h"
+#include "scene/studio.h"
+
+namespace matprev {
+namespace {
+
+/// Smooth at full frame, unless the model is there to show its vertices.
+int default_segments(Shape shape, bool per_vertex) {
+    if (shape == Shape::ball) return per_vertex ? 32 : 96;
+    return per_vertex ? 24 : 0;
+}
+
+/// The largest world coordinates that go into a point of the object.
+Float3 magnitude_of(const Transform& to_world, const Double3& half_size) {
+    const Transform sizes{abs_each(to_world.x), abs_each(to_world.y), abs_each(to_world.z),
+                          abs_each(to_world.origin)};
+    return Float3(sizes.point(half_size));
+}
+
+}  // namespace
+
+Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
+    : settings_(spec.render),
+      fov_degrees_(spec.camera.fov_degrees),
+      spin_(spec.turntable.spin),
+      materials_(std::move(assets.textures), spec.render),
+      lighting_(spec, std::move(assets.environment)) {
+    for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
+    layout_ = lay_out(spec, placed_);
+    if (layout_.pedestal) add_pedestal(*layout_.pedestal, models);
+}
+
+void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
+    std::vector<MaterialView> materials;
+    materials.reserve(assets.materials.size());
+    for (const MaterialSpec& material : assets.materials)
+        materials.push_back(materials_.add(material));
+
+    const bool per_vertex = assets.materials.front().model->per_vertex;
+    const int segments =
+        spec.segments > 0 ? spec.segments : default_segments(spec.shape, per_vertex);
+    const auto mesh =
+        assets.mesh || segments == 0 ? assets.mesh : built_in_mesh(spec.shape, segments);
+    place({spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere, nullptr, spec.transform,
+           spec.backdrop},
+          mesh, materials);
+}
+
+void Scene::add_pedestal(const Transform& placement, Models models) {
+    MaterialSpec rim(models, "lambert");
+    rim["color"].constant = pedestal_color;
+    const PlacedObject placed{Geometry::disc, nullptr, placement};
+    place(placed, nullptr, std::array{materials_.add_painted(paint_dial(), models)});
+    place(placed, std::make_shared<const Mesh>(make_pedestal_rim()),
+          std::array{materials_.add(rim)});
+}
+
+std::shared_ptr<const Mesh> Scene::built_in_mesh(Shape shape, int segments) {
+    std::shared_ptr<const Mesh>& mesh = built_in_[{shape, segments}];
+    if (!mesh) {
+        const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
+        mesh = std::make_shared<const Mesh>(shape == Shape::plane ? make_plane()
+                                                                  : make_round(segments));
+    }
+    return mesh;
+}
+
+/// `mesh`, if there is one, takes the place of the analytic shape.
+void Scene::place(PlacedObject placed, const std::shared_ptr<const Mesh>& mesh,
+                  std::span<const MaterialView> materials) {
+    ObjectView view;
+    if (mesh) {
+        TracedMesh& traced = meshes_[mesh];
+        if (!traced.bvh) traced.bvh = build_bvh(*mesh);
+        const auto is_bumpy = [](const MaterialView& material) {
+            return material.normal_map.textured();
+        };
+        if (traced.tangents.empty() && std::ranges::any_of(materials, is_bumpy))
+            traced.tangents = compute_tangents(*mesh);
+        view.mesh = {traced.bvh.get(),       mesh->vertices.data(), mesh->triangles.data(),
+                     traced.tangents.data(), mesh->half_size,       materials.size() == 1};
+        placed = {Geometry::mesh, mesh.get(), placed.transform * mesh->to_original,
+                  placed.backdrop};
+    }
+    view.geometry = placed.geometry;
+    view.first_surface = uint32_t(surfaces_.size());
+    for (const MaterialView& material : materials)
+        surfaces_.push_back({uint32_t(objects_.size()), material});
+    objects_.push_back(view);
+    placed_.push_back(placed);
+}
+
+Frame Scene::frame(double degrees) const {
+    const Transform turn =
+        translation(layout_.pivot) * rotation_y(degrees) * translation(-layout_.pivot);
+    const auto turn_if = [&](Spin spin) { return spin == spin_ ? turn : Transform(); };
+    const Transform camera = turn_if(Spin::camera) * layout_.camera;
+    const Transform to_kernel = scaling(Double3(1 / layout_.unit)) * translation(-camera.origin);
+
+    std::vector<ObjectView> objects = objects_;
+    for (size_t i = 0; i < objects.size(); ++i) {
+        const PlacedObject& placed = placed_[i];
+        const Transform to_world =
+            to_kernel *
+            ((placed.backdrop ? Transform() : turn_if(Spin::object)) * placed.transform);
+        const Double3 shape_size(1, placed.geometry == Geometry::sphere ? 1 : 0, 1);
+        objects[i].to_world = to_world.rounded();
+        objects[i].to_object = to_world.inverse().rounded();
+        objects[i].magnitude = magnitude_of(
+            to_world, placed.mesh != nullptr ? Double3(placed.mesh->half_size) : shape_size);
+    }
+
+    const double pixel = 2 * std::tan(radians(fov_degrees_ / 2)) / settings_.height;
+    const Transform lights = to_kernel * turn_if(Spin::lights);
+    FrameView view;
+    view.settings = settings_;
+    view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
+    view.surfaces = surfaces_;
+    view.environment = lighting_.environment(lights);
+    return {view, std::move(objects), lighting_.lights(lights)};
+}
+
+}  // namespace matprev

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "scene/assets.h"
+#include "scene/layout.h"
+#include "scene/lighting.h"
+#include "scene/materials.h"
+
+namespace matprev {
+
+/// A scene at one angle of the turntable. It points into its Scene.
+class Frame {
+public:
+    Frame(const FrameView& view, std::vector<ObjectView> objects, std::vector<LightView> lights)
+        : view_(view), objects_(std::move(objects)), lights_(std::move(lights)) {}
+
+    FrameView view() const {
+        FrameView view = view_;
+        view.objects = objects_;
+        view.lights = lights_;
+        return view;
+    }
+
+private:
+    FrameView view_;
+    std::vector<ObjectView> objects_;
+    std::vector<LightView> lights_;
+};
+
+/// Everything that the kernel reads, built once however many frames are rendered.
+class Scene {
+public:
+    Scene(const SceneSpec& spec, Assets assets, Models models);
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    /// Turned anticlockwise about +Y, seen from above.
+    Frame frame(double degrees) const;
+
+private:
+    struct TracedMesh {
+        std::shared_ptr<RTCSceneTy> bvh;
+        std::vector<Tangent> tangents;
+    };
+
+    void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
+    void add_pedestal(const Transform& placement, Models models);
+    void place(PlacedObject placed, const std::shared_ptr<const Mesh>& mesh,
+               std::span<const MaterialView> materials);
+    std::shared_ptr<const Mesh> built_in_mesh(Shape shape, int segments);
+
+    RenderSettings settings_;
+    double fov_degrees_;
+    Spin spin_;
+    Materials materials_;
+    Lighting lighting_;
+    Layout layout_;
+    std::map<std::pair<Shape, int>, std::shared_ptr<const Mesh>> built_in_;
+    std::map<std::shared_ptr<const Mesh>, TracedMesh> meshes_;
+    std::vector<PlacedObject> placed_;
+    std::vector<ObjectView> objects_;  ///< Each frame fills in their transforms.
+    std::vector<SurfaceView> surfaces_;
+};
+
+}  // namespace matprev

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "config/presets.h"
+#include "image/image.h"
+
+namespace matprev {
+
+/// A preset's sky as a latitude-longitude image.
+Image paint_environment(const Preset& preset);
+
+/// The linear colours of the pedestal's top: a dial, so that even a plain sphere is seen to turn.
+Image paint_dial();
+
+inline constexpr Rgb pedestal_color{0.16f};
+
+}  // namespace matprev

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "config/material.h"
+#include "contract/frame_view.h"
+#include "image/image.h"
+
+namespace matprev {
+
+/// What decides the decoded values of an image file.
+struct TextureKey {
+    enum class Use : uint8_t { data, color, gamma_color };
+
+    TextureKey(const TextureSpec& texture, Use used_as)
+        : file(texture.file.string()),
+          encoding(texture.encoding),
+          channel(texture.channel),
+          use(used_as) {}
+
+    static Use use_of(ParamKind kind, ColorSpace space) {
+        if (kind != ParamKind::color) return Use::data;
+        return space == ColorSpace::gamma ? Use::gamma_color : Use::color;
+    }
+
+    auto operator<=>(const TextureKey&) const = default;
+
+    std::string file;
+    Encoding encoding;
+    Channel channel;
+    Use use;
+};
+
+/// The finite, non-negative values that the kernel should see.
+Image decode_texture(const TextureKey& key, Warnings& warnings);
+
+/// An image in the form that the kernel looks up.
+class Texture {
+public:
+    enum class Mips : uint8_t { none, all };
+
+    Texture() = default;
+    Texture(Image image, Mips mips);
+
+    TextureView view() const { return {texels_.empty() ? nullptr : texels_.data(), levels_}; }
+
+private:
+    std::vector<Rgba> texels_;
+    std::vector<MipLevel> levels_;
+};
+
+}  // namespace matprev

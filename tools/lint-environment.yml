@@ -1,0 +1,9 @@
+# The linters of tools/lint. They are pinned because each release formats and warns differently.
+name: matprev-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1
+  - clang=22.1
+  - shellcheck

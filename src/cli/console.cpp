@@ -39,7 +39,7 @@ void Console::progress(double share) {
     const auto now = Clock::now();
     // The clock starts with the first tile, so that loading does not count toward the estimate.
     if (!std::exchange(started_, true)) start_ = last_output_ = now;
-    if (now - last_output_ < (terminal_ ? 100ms : 10000ms)) return;
+    if (terminal_ ? bar_shown_ && now - last_output_ < 100ms : now - last_output_ < 10s) return;
     last_output_ = now;
 
     const double left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;

@@ -69,8 +69,11 @@ void add_render_options(CLI::App& command, RenderOptions& options, const std::st
             "--size", [&options](const std::string& size) { add_size(options, size); },
             "Image size in pixels (default: 512x512)")
         ->type_name("WxH");
-    add_shorthand(command, options, "--samples", "render.samples", "N",
-                  "Samples per pixel (default: 64)");
+    add_shorthand(
+        command, options, "--samples", "render.samples", "N",
+        fmt::format(
+            "Mean samples per pixel (default: {}, or {} for a material in a built-in environment)",
+            RenderSettings().samples, studio_samples));
     add_shorthand(command, options, "--seed", "render.seed", "N",
                   "Picks another pattern of noise (default: 0)");
     command.add_option("--threads", options.threads, "Worker threads (default: every core)")

@@ -14,6 +14,9 @@ constexpr std::array<std::string_view, 6> scene_keys{"objects", "lights",    "ca
 constexpr size_t max_extends_depth = 32;
 constexpr size_t max_override_depth = 16;
 
+/// Anything else is taken for the name of a preset.
+bool is_image(const fs::path& environment) { return environment.has_extension(); }
+
 bool is_scene_key(std::string_view key) { return std::ranges::count(scene_keys, key) > 0; }
 
 Place command_line(const std::string& option) {
@@ -91,7 +94,7 @@ Node list_of(Node item) {
 Node lights_of(const std::string& environment, const Place& place) {
     Node light = Node::make(Kind::object, place);
     light.set("type", Node::make(Kind::text, place, "environment"));
-    light.set(fs::path(environment).has_extension() ? "image" : "preset",
+    light.set(is_image(environment) ? "image" : "preset",
               Node::make(Kind::text, place, environment));
     return list_of(light);
 }
@@ -197,6 +200,11 @@ Document load_document(const fs::path& file, const Stage& stage,
         scene.set("lights", lights_of(stage.environment, command_line("--env")));
     } else if (scene.find("lights") == nullptr) {
         scene.set("lights", lights_of(std::string(presets().front().name), place));
+    }
+
+    if (in_studio && !is_image(stage.environment)) {
+        scene.set("render",
+                  parse_option_value(fmt::format(R"({{"samples": {}}})", studio_samples), place));
     }
 
     MaterialExpander expander(document.files);

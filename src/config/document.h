@@ -4,6 +4,9 @@
 
 namespace matprev {
 
+/// The built-in environments are gentle, and come out clean with less than the usual effort.
+inline constexpr int studio_samples = 12;
+
 /// A value from the command line that replaces one in the input.
 struct Override {
     std::string option;  ///< As typed, for messages.

@@ -144,8 +144,9 @@ private:
         // These tests are false for NaN, which Embree must never be given.
         Mask alive = active_ & (pdf > 0) & (max_component(throughput) > 0) & (dot(l, l) > 0.5f);
 
-        if (wave_.bounce > 0) {  // Russian roulette.
-            const Float survival = min(2 * max_component(throughput), 1);
+        // Russian roulette. It spares all but dim paths, as bounced light is most of the noise.
+        if (wave_.bounce > 0) {
+            const Float survival = min(6 * max_component(throughput), 1);
             alive = alive & (sequence_.number(dimensions_.roulette()) < survival);
             throughput = throughput / survival;
         }

@@ -16,15 +16,18 @@ double shoulder_degrees(double height) {
 
 /// A unit sphere with a bowl and a flat rim at +Y, a groove around it and a flat face at -Y.
 void add_head(int segments, const Transform& placement, Polygons& polygons) {
-    constexpr double rim_height = 0.76, bowl_radius = 0.52, back_height = -0.84;
+    constexpr double rim_height = 0.76, bowl_radius = 0.6, bowl_degrees = 62, back_height = -0.84;
     constexpr double groove_degrees = 92, groove_radius = 0.04;
     const double rim = shoulder_degrees(rim_height), back = shoulder_degrees(back_height);
     const double lip = std::asin((groove_radius + fillet) / (1 - fillet)) / radians(1);
     const auto under_surface = [](double degrees) { return polar(1 - fillet, degrees); };
 
+    const Double2 to_brim = polar(bowl_radius + fillet, 180 - bowl_degrees);
+    const Double2 bowl_center{0, rim_height - fillet - to_brim.y};
+
     Lathe(segments)
-        .arc({0, rim_height - fillet}, -bowl_radius, 0, -90)
-        .arc({bowl_radius + fillet, rim_height - fillet}, fillet, -90, 0)
+        .arc(bowl_center, -bowl_radius, 0, -bowl_degrees)
+        .arc(bowl_center + to_brim, fillet, -bowl_degrees, 0)
         .arc(under_surface(rim), fillet, 0, rim)
         .arc({}, 1, rim, groove_degrees - lip)
         .arc(under_surface(groove_degrees - lip), fillet, groove_degrees - lip, groove_degrees + 90)
@@ -69,10 +72,10 @@ Mesh make_plane() {
 }
 
 Mesh make_ball(int segments) {
-    constexpr double head_height = 1.25, pearl_radius = 0.36;
+    constexpr double head_height = 1.25, pearl_radius = 0.3;
     const Transform foot = translation({0, -1, 0}) * scaling(Double3(2 / (head_height + 1)));
     const Transform upright = foot * translation({0, head_height, 0});
-    const Transform tilt = rotation_y(28) * rotation({1, 0, 0}, 66);
+    const Transform tilt = rotation_y(38) * rotation({1, 0, 0}, 64);
 
     Polygons polygons;
     add_foot(segments, foot, polygons);
@@ -80,7 +83,7 @@ Mesh make_ball(int segments) {
     // The pearl stays upright, which keeps the poles of its UVs out of sight.
     Lathe(max(segments * 2 / 3, 4))
         .arc({}, 1, 0, 180)
-        .revolve(upright * translation(tilt.y * 0.52) * scaling(Double3(pearl_radius)),
+        .revolve(upright * translation(tilt.y * 0.56) * scaling(Double3(pearl_radius)),
                  {1, 0.5 / std::numbers::pi}, polygons);
     return build_mesh(polygons);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "simd/memory.h"
@@ -19,36 +20,29 @@ public:
 
     /// Appends the lanes of `keep`, leaving no gaps.
     void push(const Item& item, Mask keep) {
-        const size_t kept = count(keep);
-        if (kept == lanes) {
-            store(size_, item);
-        } else if (kept > 0) {
-            const auto order = hn::Compress(UInt::counting_from(0).raw, as_uint_mask(keep));
-            const auto indices = hn::IndicesFromVec(FloatTag(), order);
-            const auto values = std::bit_cast<Fields>(item);
-            for_each_field([&, at = size_](size_t field) {
-                Float(hn::TableLookupLanes(values[field].raw, indices)).store(&arrays_[field][at]);
-            });
-        }
-        size_ += kept;
+        const size_t first = size_;
+        size_ += count(keep);
+        if (size_ == first) return;
+        const auto order =
+            hn::Compress(UInt::counting_from(0).raw, hn::RebindMask(UIntTag(), keep.raw));
+        const auto indices = hn::IndicesFromVec(FloatTag(), order);
+        for_each_field([&](size_t field) {
+            Float(hn::TableLookupLanes(get(item, field).raw, indices))
+                .store(&arrays_[field][first]);
+        });
     }
 
     Item load(size_t first) const {
-        Fields values;
-        for_each_field([&](size_t field) { values[field] = Float::load(&arrays_[field][first]); });
-        return std::bit_cast<Item>(values);
+        return assemble([&](size_t field) { return Float::load(&arrays_[field][first]); });
     }
 
     void store(size_t first, const Item& item) {
-        const auto values = std::bit_cast<Fields>(item);
-        for_each_field([&](size_t field) { values[field].store(&arrays_[field][first]); });
+        for_each_field([&](size_t field) { get(item, field).store(&arrays_[field][first]); });
     }
 
     Item gather(UInt index) const {
-        Fields values;
-        for_each_field(
-            [&](size_t field) { values[field] = matprev::gather(arrays_[field].data(), index); });
-        return std::bit_cast<Item>(values);
+        return assemble(
+            [&](size_t field) { return matprev::gather(arrays_[field].data(), index); });
     }
 
     /// Overwrites the items at `index` with the lanes of `mask`.
@@ -76,9 +70,25 @@ public:
 
 private:
     static constexpr size_t field_count = sizeof(Item) / sizeof(Float);
-    using Fields = std::array<Float, field_count>;
 
-    static auto as_uint_mask(Mask mask) { return hn::RebindMask(UIntTag(), mask.raw); }
+    // Fields are copied one by one: a cast of the whole struct makes GCC copy it through memory.
+    static Float get(const Item& item, size_t field) {
+        Float value;
+        std::memcpy(&value.raw, reinterpret_cast<const char*>(&item) + field * sizeof(Float),
+                    sizeof(Float));
+        return value;
+    }
+
+    template <class Field>
+    static Item assemble(Field value_of) {
+        Item item;
+        for_each_field([&](size_t field) {
+            const Float value = value_of(field);
+            std::memcpy(reinterpret_cast<char*>(&item) + field * sizeof(Float), &value.raw,
+                        sizeof(Float));
+        });
+        return item;
+    }
 
     /// Unrolled, so that fields stay in registers and unused ones are never loaded.
     template <class Visit>

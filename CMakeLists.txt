@@ -25,6 +25,9 @@ find_package(tinyobjloader REQUIRED)
 
 add_subdirectory(src)
 
+add_executable(paint_textures tools/paint_textures.cpp)
+target_link_libraries(paint_textures PRIVATE matprev_image)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# These include kernel headers, so they are compiled as the baseline kernel is.
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.cpp)
+add_executable(kernel_tests ${kernel_sources})
+target_compile_options(kernel_tests PRIVATE ${MATPREV_BASELINE_FLAGS})
+target_link_libraries(kernel_tests PRIVATE matprev_models matprev_scene GTest::gtest_main)
+
+file(GLOB host_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(host_tests ${host_sources})
+target_compile_options(host_tests PRIVATE -O1)
+target_compile_definitions(host_tests PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" NM="${CMAKE_NM}")
+target_link_libraries(host_tests PRIVATE
+  matprev_jobs OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json GTest::gtest_main)
+add_dependencies(host_tests matprev)
+
+foreach(target kernel_tests host_tests)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()

@@ -12,7 +12,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct CommandLine : Workspace {
+class CommandLine : public Workspace {
+protected:
     void SetUp() override {
         Workspace::SetUp();
         write("jade.json", R"({"model": "blinn_phong", "color": "#2f8f74"})");

@@ -54,7 +54,7 @@ TEST_F(Render, TheThreadCountChangesNoPixel) {
 }
 
 TEST_F(Render, NoiseKeepsFallingWithMoreSamples) {
-    double previous = infinity;
+    double previous = 255;
     for (const int samples : {1, 4, 16, 64, 256}) {
         const auto with_seed = [&](int seed) {
             return render(

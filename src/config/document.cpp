@@ -144,8 +144,8 @@ Node& descend(Node& parent, const std::string& step, const Node& value) {
                                excerpt(step)),
                    fmt::format("set {} as a whole", parent.key));
     }
-    Node* child = parent.find(step);
-    return child != nullptr ? *child : parent.set(step, Node::make(Kind::object, value.place));
+    if (parent.find(step) != nullptr) return *parent.find(step);
+    return parent.set(step, Node::make(Kind::object, value.place));
 }
 
 void apply(const Override& change, bool in_studio, Node& scene) {

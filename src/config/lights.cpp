@@ -26,7 +26,7 @@ Transform read_aim(const Node& node, Fields& fields) {
     Double3 target;
     fields.read("target", target, to_triple, any_number);
     if (position == target)
-        node.fail("the light is at its own target", "move \"position\" or \"target\"");
+        node.fail("the light is at its own target", R"(move "position" or "target")");
     return look_at(position, target);
 }
 
@@ -37,7 +37,7 @@ void read_environment(const Node& node, Fields& fields, LightSpec& light) {
     if (fields.read("image", image.file, to_path)) light.image = image;
     fields.with("preset", [&](const Node& name) {
         if (light.image)
-            name.fail("the environment also has an image", "keep \"image\" or \"preset\"");
+            name.fail("the environment also has an image", R"(keep "image" or "preset")");
         light.preset = &presets()[to_choice(name, preset_names())];
     });
     fields.with("rotation",

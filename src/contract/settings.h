@@ -15,7 +15,7 @@ enum class Background : uint8_t { environment, transparent, color };
 struct RenderSettings {
     int width = 512, height = 512;
     int samples = 64;
-    int max_bounces = 6;  ///< 0 is direct light only.
+    uint32_t max_bounces = 6;  ///< 0 is direct light only.
     uint32_t seed = 0;
     Shading shading = Shading::path;
     ColorSpace color_space = ColorSpace::linear;

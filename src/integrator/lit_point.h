@@ -37,12 +37,8 @@ public:
         const Float cosine = dot(point.normal, l);
         const Mask lit = cosine > 0;
         const Color whole = respond(light, incident, lit);
-        Color wrapped;
-        if constexpr (Model::per_vertex) {
-            wrapped = where(!lit, whole);  // Interpolation carries light past the terminator.
-        } else if constexpr (Wraps<Model>) {
-            wrapped = model.wrapped(point.normal, l) * incident.color * model.gain;
-        }
+        // Per vertex, it is interpolation that carries light past the terminator.
+        const Color wrapped = Model::per_vertex ? where(!lit, whole) : wrapped_part(incident);
         // Bumps that face the light fade out just before the smooth surface would shadow them.
         const Float fade =
             normal_mapped_ ? smoothstep(4 * dot(point.smooth_normal, l) / max(cosine, 1e-6f)) : 1;
@@ -54,6 +50,13 @@ public:
     Vec3 v;
 
 private:
+    Color wrapped_part(const Incident& incident) const {
+        if constexpr (Wraps<Model>) {
+            return model.wrapped(point.normal, incident.direction) * incident.color * model.gain;
+        }
+        return {};
+    }
+
     /// Outside `unmasked`, corners that face away from the light contribute nothing.
     Color respond(const LightView& light, const Incident& incident, Mask unmasked) const {
         if constexpr (Model::per_vertex) {

@@ -170,7 +170,7 @@ template <Lit Model>
                                Batch<Arrival>& arrivals) {
     const RenderSettings& settings = wave.frame.settings;
     // The ray after the last bounce only looks for emitted light.
-    if (wave.bounce > uint32_t(settings.max_bounces)) return;
+    if (wave.bounce > settings.max_bounces) return;
     arrivals.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) {
         const Shader<Model> shader(wave, surface, arrival, active);
         if (settings.shading == Shading::forward) {

@@ -83,7 +83,10 @@ public:
         // Sharing out fewer entries than this would add more rounding error than detail.
         constexpr size_t min_to_split = 16;
         if (count == 0) return;
-        if (level == 0 || count < min_to_split) return add(level, x, y, count);
+        if (level == 0 || count < min_to_split) {
+            add(level, x, y, count);
+            return;
+        }
 
         const auto quarter = [&](int step) {
             int column = step / 2, row = (step + 1) / 2 % 2;

@@ -2,6 +2,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -123,17 +124,17 @@ inline uint32_t min_of_lanes(UInt a) { return hn::GetLane(hn::MinOfLanes(UIntTag
 
 inline UInt reverse_bits(UInt a) {
     const hn::Repartition<uint8_t, UIntTag> bytes;
-    alignas(16) static constexpr uint8_t byte_order[16] = {3,  2,  1, 0, 7,  6,  5,  4,
-                                                           11, 10, 9, 8, 15, 14, 13, 12};
-    alignas(16) static constexpr uint8_t reversed_nibble[16] = {0, 8, 4, 12, 2, 10, 6, 14,
-                                                                1, 9, 5, 13, 3, 11, 7, 15};
+    alignas(16) static constexpr std::array<uint8_t, 16> byte_order{3,  2,  1, 0, 7,  6,  5,  4,
+                                                                    11, 10, 9, 8, 15, 14, 13, 12};
+    alignas(16) static constexpr std::array<uint8_t, 16> reversed_nibble{0, 8, 4, 12, 2, 10, 6, 14,
+                                                                         1, 9, 5, 13, 3, 11, 7, 15};
     const auto shuffle = [&](auto table, auto index) {
         const auto result =
             hn::TableLookupBytes(hn::BitCast(bytes, table), hn::BitCast(bytes, index));
         return UInt(hn::BitCast(UIntTag(), result));
     };
-    const UInt swapped = shuffle(a.raw, hn::LoadDup128(bytes, byte_order));
-    const auto nibbles = hn::LoadDup128(bytes, reversed_nibble);
+    const UInt swapped = shuffle(a.raw, hn::LoadDup128(bytes, byte_order.data()));
+    const auto nibbles = hn::LoadDup128(bytes, reversed_nibble.data());
     return shuffle(nibbles, (swapped & 0x0f0f0f0f).raw) << 4 |
            shuffle(nibbles, (swapped >> 4 & 0x0f0f0f0f).raw);
 }

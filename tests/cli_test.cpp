@@ -85,7 +85,7 @@ TEST_F(CommandLine, AFrameIsTheSameAloneAndInItsSequence) {
 TEST_F(CommandLine, EachStageOptionChangesThePicture) {
     write("tetra.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 3 4\n");
     write_texture("sky.exr", 8, 4, [](int x, int) { return Rgb(float(x) / 8); });
-    std::vector<std::string> options{"--shape sphere", "--mesh tetra.obj", "--env sky.exr",
+    std::vector<std::string> options{"--shape sphere", "--mesh tetra.obj --smooth", "--env sky.exr",
                                      "--set color=[1,0,0] --set gloss=4"};
     for (const Preset& preset : presets().subspan(1))
         options.push_back(fmt::format("--env {}", preset.name));

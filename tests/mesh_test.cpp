@@ -77,6 +77,8 @@ TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
     EXPECT_TRUE(near(ridge_normal("on", "on"), {0, 1, 0}, 1e-6));
     EXPECT_TRUE(near(ridge_normal("1", "2"), slope, 1e-6));
     EXPECT_TRUE(near(ridge_normal("off", "off"), slope, 1e-6));
+    const Mesh smoothed = build_mesh(read_obj("in.obj", warnings).polygons, /*smooth=*/true);
+    EXPECT_TRUE(near(smoothed.vertices.front().normal, {0, 1, 0}, 1e-6));
 }
 
 TEST_F(Meshes, NamesKeepTheirSpacesAndHashes) {

@@ -57,6 +57,13 @@ TEST_F(Textures, OnlyIntegerImagesInColourSlotsAreSrgb) {
                 1e-4);
 }
 
+TEST_F(Textures, ABottomUpRadianceFileIsTheRightWayUp) {
+    // Two rows of one RGBE texel: 0.5 below, then 1 above.
+    write("rows.hdr",
+          "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n\x80\x80\x80\x80\x80\x80\x80\x81");
+    EXPECT_NEAR(at(shown(R"({"texture": "rows.hdr"})"), 0, 0.5).x, 0.99, 0.01);
+}
+
 TEST_F(Textures, ANumbersTexelEqualsTheSameConstant) {
     write_texture("packed.png", 1, 1, [](int, int) { return Rgb(0, 84.0f / 255, 1); });
     const Image textured = render(

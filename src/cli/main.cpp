@@ -51,6 +51,10 @@ void add_render_options(CLI::App& command, RenderOptions& options, const std::st
     command.add_option("--mesh", options.stage.mesh, "Show a material on this OBJ mesh")
         ->excludes(shape)
         ->type_name("FILE");
+    command.add_flag_callback(
+        "--smooth",
+        [&options] { options.overrides.push_back({"--smooth", "objects.0.smooth", "true"}); },
+        "Smooth a mesh that has no normals or smoothing groups");
     command
         .add_option("--env", options.stage.environment,
                     fmt::format("Light it with a latitude-longitude image, or one of: {}",

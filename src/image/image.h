@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "base/color.h"
@@ -8,12 +9,19 @@ namespace matprev {
 
 /// Pixels in rows from the top.
 struct Image {
+    /// Spare capacity costs nothing until it is used, and saves a copy when mip levels are
+    /// appended.
+    enum class Room : uint8_t { exact, for_mips };
+
     int width = 0, height = 0;
     std::vector<Rgba> pixels;
 
     Image() = default;
-    Image(int columns, int rows)
-        : width(columns), height(rows), pixels(size_t(columns) * size_t(rows)) {}
+    Image(int columns, int rows, Room room = Room::exact) : width(columns), height(rows) {
+        const size_t count = size_t(columns) * size_t(rows);
+        pixels.reserve(room == Room::exact ? count : count + count / 2);
+        pixels.resize(count);
+    }
 
     Rgba& at(int x, int y) { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
     const Rgba& at(int x, int y) const { return pixels[size_t(y) * size_t(width) + size_t(x)]; }

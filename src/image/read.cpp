@@ -40,6 +40,53 @@ void check_size(const fs::path& file, int width, int height) {
     }
 }
 
+/// Reads a strip at a time, so that a large image is in memory only once.
+Image read_pixels(const fs::path& file, OIIO::ImageInput& input) {
+    const OIIO::ImageSpec spec = input.spec();
+    const std::array<int, 3> rgb = color_channels(file, spec);
+    const bool tiled = spec.tile_width > 0;
+    const int strip = tiled ? spec.tile_height : 256;
+    const auto channels = size_t(spec.nchannels);
+    std::vector<float> values(size_t(spec.width) * size_t(strip) * channels);
+
+    Image image(spec.full_width, spec.full_height, Image::Room::for_mips);
+    for (int top = spec.y; top < spec.y + spec.height; top += strip) {
+        const int bottom = min(top + strip, spec.y + spec.height);
+        const bool read =
+            tiled ? input.read_tiles(0, 0, spec.x, spec.x + spec.width, top, bottom, 0, 1, 0,
+                                     spec.nchannels, OIIO::TypeFloat, values.data())
+                  : input.read_scanlines(0, 0, top, bottom, 0, 0, spec.nchannels, OIIO::TypeFloat,
+                                         values.data());
+        // A truncated JPEG reads "successfully", and only leaves an error behind.
+        if (!read || input.has_error()) fail(file, input.geterror());
+
+        // The stored pixels may cover only part of the picture, or overhang it.
+        for (int y = max(top, spec.full_y); y < min(bottom, spec.full_y + spec.full_height); ++y) {
+            for (int x = max(spec.x, spec.full_x);
+                 x < min(spec.x + spec.width, spec.full_x + spec.full_width); ++x) {
+                const float* pixel =
+                    &values[(size_t(y - top) * size_t(spec.width) + size_t(x - spec.x)) * channels];
+                image.at(x - spec.full_x, y - spec.full_y) = {
+                    {pixel[rgb[0]], pixel[rgb[1]], pixel[rgb[2]]},
+                    spec.alpha_channel >= 0 ? pixel[spec.alpha_channel] : 1};
+            }
+        }
+    }
+    return image;
+}
+
+/// Radiance files may store their rows from the bottom. A camera's orientation tag in other
+/// formats is ignored, as game engines ignore it.
+void put_top_row_first(const fs::path& file, int orientation, Image& image) {
+    constexpr int top_down = 1, bottom_up = 4;
+    if (orientation == top_down) return;
+    if (orientation != bottom_up) fail(file, "its rows do not run from left to right");
+    for (int y = 0; y < image.height / 2; ++y) {
+        std::swap_ranges(&image.at(0, y), &image.at(0, y) + image.width,
+                         &image.at(0, image.height - 1 - y));
+    }
+}
+
 }  // namespace
 
 StoredImage read_image(const fs::path& file) {
@@ -53,26 +100,10 @@ StoredImage read_image(const fs::path& file) {
     check_size(file, spec.width, spec.height);
     check_size(file, spec.full_width, spec.full_height);
     if (spec.depth > 1 || spec.deep) fail(file, "it is a volume or a deep image");
-    const std::array<int, 3> rgb = color_channels(file, spec);
 
-    const auto channels = size_t(spec.nchannels);
-    std::vector<float> values(spec.image_pixels() * channels);
-    // A truncated JPEG reads "successfully", and only leaves an error behind.
-    if (!input->read_image(0, 0, 0, spec.nchannels, OIIO::TypeFloat, values.data()) ||
-        input->has_error()) {
-        fail(file, input->geterror());
-    }
-
-    // The stored pixels may cover only part of the picture, or overhang it.
-    StoredImage stored{Image(spec.full_width, spec.full_height), !spec.format.is_floating_point()};
-    const int left = spec.x - spec.full_x, top = spec.y - spec.full_y;
-    for (int y = max(top, 0); y < min(top + spec.height, spec.full_height); ++y) {
-        for (int x = max(left, 0); x < min(left + spec.width, spec.full_width); ++x) {
-            const float* pixel =
-                &values[(size_t(y - top) * size_t(spec.width) + size_t(x - left)) * channels];
-            stored.image.at(x, y) = {{pixel[rgb[0]], pixel[rgb[1]], pixel[rgb[2]]},
-                                     spec.alpha_channel >= 0 ? pixel[spec.alpha_channel] : 1};
-        }
+    StoredImage stored{read_pixels(file, *input), !spec.format.is_floating_point()};
+    if (std::string_view(input->format_name()) == "hdr") {
+        put_top_row_first(file, spec.get_int_attribute("Orientation", 1), stored.image);
     }
     return stored;
 }

@@ -74,7 +74,7 @@ TEST_F(Config, AllFaultsAreReportedWithPlaceValueAndRemedy) {
 
 TEST_F(Config, EachKindOfFaultNamesItsCause) {
     const std::vector<std::pair<std::string, std::string_view>> cases{
-        {"", "not valid JSON"},
+        {"", "the file is empty"},
         {"[1]", "expected an object"},
         {"{}", "names no lighting model"},
         {"{\"model\": \"phong\",\n}", "in.json:1: not valid JSON: a comma follows"},

@@ -74,24 +74,6 @@ TEST_F(Render, ShortcutsConvergeToTheExactPicture) {
         0.6);
 }
 
-TEST_F(Render, AdaptiveSamplingKeepsTheMeanOfRareBrightPaths) {
-    const auto brightness = [&](const char* settings) {
-        return mean(
-                   render(
-                       {.objects = fmt::format(
-                            R"({{{}, "scale": 2}}, {{"shape": "sphere", "position": [2, 0, 2], "scale": 0.7, "material": {{"model": "unlit", "color": 20}}}})",
-                            facing_plane),
-                        .lights = "",
-                        .render = settings}))
-            .x;
-    };
-    double adaptive = 0;
-    constexpr int seeds = 32;
-    for (int seed = 0; seed < seeds; ++seed)
-        adaptive += brightness(fmt::format(R"("samples": 16, "seed": {})", seed).c_str()) / seeds;
-    EXPECT_NEAR(adaptive / brightness(R"("samples": 2048, "exact": true)"), 1, 0.015);
-}
-
 TEST(Threads, AContainersQuotaIsRoundedUp) {
     EXPECT_EQ(cores_in_quota("150000 100000"), 2);
     EXPECT_EQ(cores_in_quota("max 100000"), 0);

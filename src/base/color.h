@@ -12,10 +12,7 @@ struct alignas(16) Rgba {
     Rgb rgb;
     float alpha = 0;
 
-    Rgba& operator+=(const Rgba& other) { return *this = *this + other; }
-    friend Rgba operator+(const Rgba& a, const Rgba& b) {
-        return {a.rgb + b.rgb, a.alpha + b.alpha};
-    }
+    Rgba& operator+=(const Rgba& other) { return *this = {rgb + other.rgb, alpha + other.alpha}; }
     friend Rgba operator*(const Rgba& a, float b) { return {a.rgb * b, a.alpha * b}; }
     bool operator==(const Rgba&) const = default;
 };

@@ -76,7 +76,7 @@ void add_render_options(CLI::App& command, RenderOptions& options, const std::st
     add_shorthand(
         command, options, "--samples", "render.samples", "N",
         fmt::format(
-            "Mean samples per pixel (default: {}, or {} for a material in a built-in environment)",
+            "Samples per pixel (default: {}, or {} for a material in a built-in environment)",
             RenderSettings().samples, studio_samples));
     add_shorthand(command, options, "--seed", "render.seed", "N",
                   "Picks another pattern of noise (default: 0)");

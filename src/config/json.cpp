@@ -63,6 +63,8 @@ public:
         const size_t dash = reason.find(" - ");
         reason.remove_prefix(dash == std::string::npos ? reason.find(' ') + 1 : dash + 3);
 
+        if (text_.find_first_not_of(" \t\r\n") == std::string::npos) reason = "the file is empty";
+
         const size_t previous =
             offset > 0 ? text_.find_last_not_of(" \t\r\n", offset - 1) : std::string::npos;
         if (previous != std::string::npos && text_[previous] == ',' &&

@@ -5,19 +5,17 @@
 
 namespace matprev {
 
-/// Some consecutive samples of one pixel.
-struct SampleRun {
-    uint32_t x = 0, y = 0;
-    uint32_t first = 0, count = 0;
-    Rgba sum;  ///< The result: linear and premultiplied.
+/// The pixels x <= column < x + width and y <= row < y + height.
+struct Tile {
+    int x = 0, y = 0, width = 0, height = 0;
 };
 
 /// What a kernel module offers. Only plain data crosses: no vectors, ownership or exceptions.
 struct KernelApi {
     const char* build_id;  ///< First, so that a module of any other build can be told apart.
     Models models;
-    /// Adds each run's samples to its `sum`. No pixel is ever given more than `max_samples`.
-    void (*trace)(const FrameView& frame, std::span<SampleRun> runs, uint32_t max_samples) noexcept;
+    /// Writes the tile's linear, premultiplied pixels into the whole frame's `image`.
+    void (*render_tile)(const FrameView& frame, const Tile& tile, Rgba* image) noexcept;
 };
 
 }  // namespace matprev

@@ -2,24 +2,42 @@
 
 namespace matprev {
 
-void Integrator::trace(const FrameView& frame, std::span<SampleRun> runs, uint32_t max_samples) {
-    for (SampleRun& run : runs) {
-        size_t index = Sequence::first_index(run.x, run.y, max_samples) + run.first;
-        for (size_t remaining = run.count; remaining > 0;) {
-            if (starts_.size() == batch_size) trace_batch(frame);
-            const size_t count = min(remaining, batch_size - starts_.size());
-            // A vector holds samples of one pixel where it can: they make the most coherent
-            // packets.
-            for (size_t done = 0; done < count; done += lanes) {
-                starts_.push({{float(run.x), float(run.y)}, UInt::counting_from(index + done)},
-                             first_lanes(count - done));
+void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
+    const auto for_each_pixel = [&](auto visit) {
+        for (int y = tile.y; y < tile.y + tile.height; ++y) {
+            for (int x = tile.x; x < tile.x + tile.width; ++x) {
+                visit(x, y, image[ptrdiff_t{y} * frame.settings.width + x]);
             }
-            stretches_[stretch_count_++] = {&run.sum, count};
-            index += count;
-            remaining -= count;
         }
-    }
+    };
+    for_each_pixel([&](int x, int y, Rgba& pixel) {
+        pixel = {};
+        add_samples(frame, x, y, pixel);
+    });
     trace_batch(frame);
+
+    // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
+    const auto samples = float(frame.settings.samples);
+    for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
+        pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
+    });
+}
+
+/// A vector holds samples of one pixel where it can, which makes the most coherent packets.
+void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
+    auto remaining = size_t(frame.settings.samples);
+    size_t index = Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(remaining));
+    while (remaining > 0) {
+        if (starts_.size() == batch_size) trace_batch(frame);
+        const size_t count = min(remaining, batch_size - starts_.size());
+        for (size_t done = 0; done < count; done += lanes) {
+            starts_.push({{float(x), float(y)}, UInt::counting_from(index + done)},
+                         first_lanes(count - done));
+        }
+        runs_[run_count_++] = {&pixel, count};
+        index += count;
+        remaining -= count;
+    }
 }
 
 [[gnu::flatten]] void Integrator::trace_batch(const FrameView& frame) {
@@ -42,12 +60,12 @@ void Integrator::trace(const FrameView& frame, std::span<SampleRun> runs, uint32
         film_.transform(starts_.size(), [](const Color& stored) { return decode_srgb(stored); });
     }
     size_t first = 0;
-    for (const Stretch& stretch : std::span(stretches_).first(stretch_count_)) {
-        *stretch.sum += film_.sum(first, stretch.count);
-        first += stretch.count;
+    for (const Run& run : std::span(runs_).first(run_count_)) {
+        *run.pixel += film_.sum(first, run.count);
+        first += run.count;
     }
     starts_.clear();
-    stretch_count_ = 0;
+    run_count_ = 0;
 }
 
 /// Each pass collects the paths of one surface and finds the next surface that any path met.

@@ -6,24 +6,25 @@
 
 namespace matprev {
 
-/// Traces samples, a batch of paths at a time. It is large, so each thread keeps one.
+/// Renders tiles, a batch of paths at a time. It is large, so each thread keeps one.
 class Integrator {
 public:
-    void trace(const FrameView& frame, std::span<SampleRun> runs, uint32_t max_samples);
+    void render_tile(const FrameView& frame, const Tile& tile, Rgba* image);
 
 private:
-    /// Consecutive paths of the batch that belong to one SampleRun.
-    struct Stretch {
-        Rgba* sum = nullptr;
+    /// Consecutive paths of the batch that belong to one pixel.
+    struct Run {
+        Rgba* pixel = nullptr;
         size_t count = 0;
     };
 
+    void add_samples(const FrameView& frame, int x, int y, Rgba& pixel);
     void trace_batch(const FrameView& frame);
     void shade_by_surface(const Wave& wave, Batch<Path>& paths);
 
     Batch<PixelSample> starts_;
-    std::array<Stretch, batch_size> stretches_;
-    size_t stretch_count_ = 0;
+    std::array<Run, batch_size> runs_;
+    size_t run_count_ = 0;
 
     std::array<Batch<Path>, 2> paths_;
     Batch<Hit> hits_;

@@ -12,13 +12,13 @@ struct Descriptions {
         ModelInfo{Models::text, Models::per_vertex, parameter_infos<Models>}...};
 };
 
-void trace(const FrameView& frame, std::span<SampleRun> runs, uint32_t max_samples) noexcept {
+void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept {
     thread_local const auto integrator = std::make_unique<Integrator>();
     [[maybe_unused]] const FlushDenormals flush;
-    integrator->trace(frame, runs, max_samples);
+    integrator->render_tile(frame, tile, image);
 }
 
-constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all, trace};
+constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile};
 
 }  // namespace
 }  // namespace matprev

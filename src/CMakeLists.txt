@@ -20,7 +20,7 @@ foreach(header ${shared_headers})
   file(READ ${header} text)
   string(SHA256 build_id "${build_id}${text}")
 endforeach()
-set_source_files_properties(integrator/kernel.cpp render/kernel.cpp
+set_source_files_properties(module/kernel.cpp render/kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS MATPREV_BUILD_ID="${build_id}")
 
 add_layer(contract PUBLIC embree)
@@ -38,13 +38,13 @@ target_compile_definitions(matprev_simd INTERFACE HWY_DISABLE_PCLMUL_AES)
 target_compile_options(matprev_simd INTERFACE -ffp-contract=fast)
 
 function(add_kernel isa)
-  file(GLOB sources CONFIGURE_DEPENDS integrator/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS flip/*.cpp integrator/*.cpp module/*.cpp)
   add_library(kernel_${isa} MODULE ${sources})
   target_compile_options(kernel_${isa} PRIVATE ${ARGN})
   target_link_libraries(kernel_${isa} PRIVATE matprev_models)
   # Inline functions must stay private to a module, or one ISA could end up running another's.
   target_link_options(kernel_${isa} PRIVATE
-    LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/integrator/exports.map)
+    LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map)
   set_target_properties(kernel_${isa} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
   add_dependencies(matprev kernel_${isa})
 endfunction()
@@ -57,8 +57,17 @@ add_layer(image PUBLIC matprev_base TBB::tbb PRIVATE OpenImageIO::OpenImageIO)
 add_layer(config PUBLIC matprev_base matprev_contract PRIVATE nlohmann_json::nlohmann_json)
 add_layer(mesh PUBLIC matprev_config PRIVATE tinyobjloader::tinyobjloader)
 add_layer(scene PUBLIC matprev_mesh matprev_image)
-add_layer(render PUBLIC matprev_scene PRIVATE ${CMAKE_DL_LIBS})
-add_layer(jobs PUBLIC matprev_render)
+add_layer(compare PUBLIC matprev_image matprev_contract)
+add_layer(report PUBLIC matprev_compare PRIVATE nlohmann_json::nlohmann_json)
+add_layer(render PUBLIC matprev_scene matprev_compare PRIVATE ${CMAKE_DL_LIBS})
+add_layer(jobs PUBLIC matprev_render matprev_report)
+
+# The report's page is compiled in, so that the program needs no data files.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
+file(READ report/page.html page)
+file(CONFIGURE OUTPUT generated/report_page.h @ONLY
+  CONTENT "inline constexpr const char* report_page = R\"html(@page@)html\";\n")
+target_include_directories(matprev_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(matprev ${cli_sources})

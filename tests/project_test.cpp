@@ -16,11 +16,14 @@ fs::path source(const char* path) { return fs::path(SOURCE_DIR) / path; }
 
 bool may_include(const std::string& folder, const std::string& other) {
     static const std::multimap<std::string, std::string> allowed{
-        {"contract", "base"},   {"simd", "base"},       {"sampling", "simd"},
-        {"models", "sampling"}, {"models", "contract"}, {"integrator", "models"},
-        {"image", "base"},      {"config", "contract"}, {"mesh", "config"},
-        {"scene", "mesh"},      {"scene", "image"},     {"render", "scene"},
-        {"jobs", "render"},     {"cli", "jobs"}};
+        {"contract", "base"},     {"simd", "base"},       {"sampling", "simd"},
+        {"models", "sampling"},   {"models", "contract"}, {"integrator", "models"},
+        {"image", "base"},        {"config", "contract"}, {"mesh", "config"},
+        {"scene", "mesh"},        {"scene", "image"},     {"render", "scene"},
+        {"jobs", "render"},       {"flip", "simd"},       {"flip", "contract"},
+        {"module", "integrator"}, {"module", "flip"},     {"compare", "image"},
+        {"compare", "contract"},  {"report", "compare"},  {"render", "compare"},
+        {"jobs", "report"},       {"cli", "jobs"}};
     const auto [first, last] = allowed.equal_range(folder);
     return folder == other || std::any_of(first, last, [&](const auto& edge) {
                return may_include(edge.second, other);
@@ -31,9 +34,9 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     const std::map<std::string, std::set<std::string>> library_users{
         {"hwy", {"simd"}},
         {"OpenImageIO", {"image"}},
-        {"nlohmann", {"config", "cli"}},
+        {"nlohmann", {"config", "report", "cli"}},
         {"CLI", {"cli"}},
-        {"tbb", {"image", "scene", "render"}}};
+        {"tbb", {"image", "compare", "scene", "render", "jobs"}}};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (!entry.is_regular_file()) continue;

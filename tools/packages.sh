@@ -19,7 +19,7 @@ conda_environment() {
             echo "Installing the packages of $file into $prefix"
             rm -rf "$prefix"
             CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-                "$(find_conda)" env create --quiet --prefix "$prefix" --file "$file" &&
+                "$(find_conda)" env create --prefix "$prefix" --file "$file" &&
                 touch "$prefix/.complete"
         ) 8>"$cache/lock" >&2 </dev/null || return
     fi

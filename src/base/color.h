@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "base/vector.h"
 
 namespace matprev {
@@ -14,6 +16,10 @@ struct alignas(16) Rgba {
 
     Rgba& operator+=(const Rgba& other) { return *this = {rgb + other.rgb, alpha + other.alpha}; }
     friend Rgba operator*(const Rgba& a, float b) { return {a.rgb * b, a.alpha * b}; }
+    friend Rgba operator-(const Rgba& a, const Rgba& b) {
+        return {a.rgb - b.rgb, a.alpha - b.alpha};
+    }
+    float channel(size_t index) const { return std::array{rgb.x, rgb.y, rgb.z, alpha}[index]; }
     bool operator==(const Rgba&) const = default;
 };
 

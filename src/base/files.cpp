@@ -61,6 +61,15 @@ std::string read_text(const fs::path& file, size_t max_megabytes) {
     return text;
 }
 
+std::string read_bytes(const fs::path& file) { return read_start(file, fs::file_size(file)); }
+
+std::string checksum(const fs::path& file) {
+    if (!fs::exists(file)) return {};
+    uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+    for (const unsigned char byte : read_bytes(file)) hash = (hash ^ byte) * 0x100000001b3;
+    return fmt::format("{:016x}", hash);
+}
+
 fs::path resolve_path(const fs::path& folder, std::string written) {
     std::ranges::replace(written, '\\', '/');
     return folder / written;
@@ -68,7 +77,13 @@ fs::path resolve_path(const fs::path& folder, std::string written) {
 
 std::string extension_of(const fs::path& file) { return lowercase(file.extension().string()); }
 
-void prepare_output(const fs::path& file) {
+void prepare_output(const fs::path& file, std::span<const fs::path> inputs) {
+    for (const fs::path& input : inputs) {
+        if (std::error_code missing; fs::equivalent(file, input, missing)) {
+            throw Error(fmt::format("{}: this is one of the inputs\n  write to another name",
+                                    file.string()));
+        }
+    }
     const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
     std::error_code reason;
     fs::create_directories(folder, reason);
@@ -80,12 +95,12 @@ void prepare_output(const fs::path& file) {
     if (reason) fail(file, "write", reason);
 }
 
-void write_atomically(const fs::path& file, std::span<const unsigned char> bytes) {
-    // The name is random because several machines may write into one shared folder.
-    const fs::path draft =
-        file.parent_path() / fmt::format(".matprev-{:08x}.part", std::random_device()());
-    std::FILE* stream = std::fopen(draft.c_str(), "wbx");
-    if (stream == nullptr) fail(file, "write", last_error());
+Draft::Draft(fs::path file, std::string_view bytes)
+    : file_(std::move(file)),
+      // The name is random because several machines may write into one shared folder.
+      draft_(file_.parent_path() / fmt::format(".matprev-{:08x}.part", std::random_device()())) {
+    std::FILE* stream = std::fopen(draft_.c_str(), "wbx");
+    if (stream == nullptr) fail(file_, "write", last_error());
 
     std::error_code reason;
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
@@ -93,12 +108,20 @@ void write_atomically(const fs::path& file, std::span<const unsigned char> bytes
         reason = last_error();
     }
     if (std::fclose(stream) != 0 && !reason) reason = last_error();
-    if (!reason) fs::rename(draft, file, reason);
     if (reason) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-        fail(file, "write", reason);
+        unlink(draft_.c_str());
+        fail(file_, "write", reason);
     }
+}
+
+Draft::~Draft() {
+    if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+const fs::path& Draft::commit() {
+    if (std::rename(draft_.c_str(), file_.c_str()) != 0) fail(file_, "write", last_error());
+    draft_.clear();
+    return file_;
 }
 
 }  // namespace matprev

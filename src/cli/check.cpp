@@ -26,12 +26,12 @@ std::string check_file(const std::string& file, Models models, Console& console,
 
 }  // namespace
 
-bool run_check(const CheckOptions& options) {
+bool run_check(const CommonOptions& options, const std::vector<std::string>& files) {
     const Models models = load_kernel().api->models;
     Console console(options.quiet);
     std::vector<Report> reports;
     bool all_valid = true;
-    for (const std::string& file : options.files) {
+    for (const std::string& file : files) {
         Report& report = reports.emplace_back(Report{{"file", file}, {"valid", true}});
         try {
             const std::string summary = check_file(file, models, console, report);

@@ -14,19 +14,19 @@ namespace {
 
 using PlanShots = std::function<std::vector<Shot>(const SceneSpec&, Warnings&)>;
 
-void run(const RenderOptions& options, const PlanShots& plan_shots) {
-    Console console(options.quiet);
+void run(const CommonOptions& common, const RenderOptions& options, const PlanShots& plan_shots) {
+    Console console(common.quiet);
     Warnings warnings;
     const auto warn = [&](const std::string& message) {
         console.warn(message);
         warnings.push_back(message);
     };
 
-    const Kernel kernel = load_kernel(options.isa);
+    const Kernel kernel = load_kernel(common.isa);
     Document document =
         load_document(options.input, options.stage, options.overrides, kernel.api->models);
     const std::vector<Shot> shots = plan_shots(document.scene, document.scene.warnings);
-    const int threads = options.threads > 0 ? options.threads : default_thread_count();
+    const int threads = common.threads;
 
     std::vector<std::string> written;
     const auto on_written = [&](const Shot& shot) {
@@ -48,7 +48,7 @@ void run(const RenderOptions& options, const PlanShots& plan_shots) {
     console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, samples: {}, threads: {}, {})",
                                  what, seconds, settings.width, settings.height, settings.samples,
                                  threads, kernel.isa));
-    if (options.json) {
+    if (common.json) {
         print_report({{"render_seconds", seconds},
                       {"frames", shots.size()},
                       {"files", written},
@@ -65,14 +65,14 @@ void run(const RenderOptions& options, const PlanShots& plan_shots) {
 
 }  // namespace
 
-void run_render(const RenderOptions& options) {
-    run(options, [&](const SceneSpec& /*scene*/, Warnings& /*warnings*/) {
+void run_render(const CommonOptions& common, const RenderOptions& options) {
+    run(common, options, [&](const SceneSpec& /*scene*/, Warnings& /*warnings*/) {
         return std::vector<Shot>{{1, {options.outputs.begin(), options.outputs.end()}}};
     });
 }
 
-void run_turntable(const RenderOptions& options) {
-    run(options, [&](const SceneSpec& scene, Warnings& warnings) {
+void run_turntable(const CommonOptions& common, const RenderOptions& options) {
+    run(common, options, [&](const SceneSpec& scene, Warnings& warnings) {
         std::vector<Shot> shots;
         for (const int frame : select_frames(options.range, scene.turntable.frames, warnings))
             shots.push_back({frame, {}});

@@ -19,10 +19,6 @@ bool is_image(const fs::path& environment) { return environment.has_extension();
 
 bool is_scene_key(std::string_view key) { return std::ranges::count(scene_keys, key) > 0; }
 
-Place command_line(const std::string& option) {
-    return {std::make_shared<const Source>(Source{option, {}}), 0, {}};
-}
-
 /// Replaces file names and `extends` by the materials that they stand for.
 class MaterialExpander {
 public:
@@ -103,9 +99,9 @@ Node lights_of(const std::string& environment, const Place& place) {
 Node studio_around(Node object, const Stage& stage) {
     const Place place = object.place;
     if (!stage.mesh.empty())
-        object.set("mesh", Node::make(Kind::text, command_line("--mesh"), stage.mesh));
+        object.set("mesh", Node::make(Kind::text, Place::named("--mesh"), stage.mesh));
     if (!stage.shape.empty())
-        object.set("shape", Node::make(Kind::text, command_line("--shape"), stage.shape));
+        object.set("shape", Node::make(Kind::text, Place::named("--shape"), stage.shape));
     if (object.find("mesh") == nullptr && stage.shape.empty())
         object.set("shape", Node::make(Kind::text, place, "ball"));
 
@@ -154,7 +150,7 @@ void apply(const Override& change, bool in_studio, Node& scene) {
         if (steps[0] != "material") steps.insert(steps.begin(), "material");
         steps.insert(steps.begin(), {"objects", "0"});
     }
-    Node value = parse_option_value(change.value, command_line(change.option));
+    Node value = parse_option_value(change.value, Place::named(change.option));
     if (steps.size() > max_override_depth)
         value.fail(fmt::format("the path has more than {} steps", max_override_depth));
     Node* target = &scene;
@@ -169,11 +165,29 @@ bool is_scene(const Node& root) {
            std::ranges::any_of(root.children, is_scene_key, &Node::key);
 }
 
+void flatten(const Node& node, const std::string& key, InputValues& values) {
+    if (node.key == "description" || node.key == "$schema" || key == "render.seed") return;
+    const auto is_number = [](const Node& item) { return item.is(Kind::number); };
+    if (node.is(Kind::array) && std::ranges::all_of(node.children, is_number)) {
+        std::string list;
+        for (const Node& item : node.children) list += (list.empty() ? "" : ", ") + item.describe();
+        values[key] = "[" + list + "]";
+    } else if (node.is(Kind::array) || node.is(Kind::object)) {
+        for (size_t i = 0; i < node.children.size(); ++i) {
+            const std::string step =
+                node.is(Kind::array) ? std::to_string(i) : excerpt(node.children[i].key);
+            flatten(node.children[i], key.empty() ? step : fmt::format("{}.{}", key, step), values);
+        }
+    } else {
+        values[key] = node.describe();
+    }
+}
+
 }  // namespace
 
 Document load_document(const fs::path& file, const Stage& stage,
                        std::span<const Override> overrides, Models models) {
-    const Place place = command_line(file.string());
+    const Place place = Place::named(file.string());
     Document document;
     Node scene;
     bool in_studio = true;
@@ -197,7 +211,7 @@ Document load_document(const fs::path& file, const Stage& stage,
     }
 
     if (!stage.environment.empty()) {
-        scene.set("lights", lights_of(stage.environment, command_line("--env")));
+        scene.set("lights", lights_of(stage.environment, Place::named("--env")));
     } else if (scene.find("lights") == nullptr) {
         scene.set("lights", lights_of(std::string(presets().front().name), place));
     }
@@ -214,6 +228,13 @@ Document load_document(const fs::path& file, const Stage& stage,
         expander.expand_scene(scene);
     }
     document.scene = parse_scene(scene, models);
+    // In the studio, the material's keys stand alone, as they do for --set.
+    if (in_studio && !document.scene.objects.empty()) {
+        Node& object = scene.find("objects")->children.at(0);
+        if (const Node* material = object.find("material")) flatten(*material, "", document.values);
+        std::erase_if(object.children, [](const Node& member) { return member.key == "material"; });
+    }
+    flatten(scene, "", document.values);
     return document;
 }
 

@@ -19,8 +19,12 @@ struct Stage {
     std::string shape, mesh, environment;
 };
 
+/// Every value that an input sets, as text, by its `--set` path.
+using InputValues = std::map<std::string, std::string>;
+
 struct Document {
     SceneSpec scene;
+    InputValues values;
     std::vector<fs::path> files;  ///< The JSON files that were read.
 };
 

@@ -16,7 +16,6 @@ using Json = nlohmann::json;
 using Kind = Node::Kind;
 
 constexpr size_t max_depth = 32;
-constexpr size_t max_megabytes = 16;
 
 class TreeBuilder final : public Json::json_sax_t {
 public:
@@ -129,7 +128,7 @@ private:
 
 }  // namespace
 
-Node load_json(const fs::path& file) {
+Node load_json(const fs::path& file, size_t max_megabytes) {
     const std::string text = read_text(file, max_megabytes);
     const auto source = std::make_shared<const Source>(Source{file.string(), file.parent_path()});
     return TreeBuilder(text, {source, 1, {}}).build();

@@ -9,6 +9,10 @@
 
 namespace matprev {
 
+Place Place::named(const std::string& name) {
+    return {std::make_shared<const Source>(Source{name, {}}), 0, {}};
+}
+
 std::string Place::describe() const {
     return fmt::format("{}{}{}{}", source->name, line > 0 ? fmt::format(":{}", line) : "",
                        pointer.empty() ? "" : ": ", pointer);

@@ -19,6 +19,9 @@ struct Place {
     int line = 0;         ///< 0 on the command line.
     std::string pointer;  ///< As in RFC 6901.
 
+    /// An option or argument of the command line.
+    static Place named(const std::string& name);
+
     /// "jade.json:3: /color/1"
     std::string describe() const;
 };
@@ -49,7 +52,7 @@ struct Node {
 };
 
 /// Reads JSON with comments. Duplicate keys and deep nesting are errors.
-Node load_json(const fs::path& file);
+Node load_json(const fs::path& file, size_t max_megabytes = 16);
 
 /// A value typed on the command line: JSON if it parses, and otherwise plain text.
 Node parse_option_value(const std::string& typed, const Place& place);

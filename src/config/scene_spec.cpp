@@ -89,7 +89,7 @@ CameraSpec parse_camera(const Node& node, Problems& problems) {
 TurntableSpec parse_turntable(const Node& node, Problems& problems) {
     TurntableSpec turntable;
     Fields fields(node, problems);
-    fields.read("frames", turntable.frames, to_integer, Range{1, 100000});
+    turntable.frames_given = fields.read("frames", turntable.frames, to_integer, Range{1, 100000});
     fields.read("spin", turntable.spin, to_choice, spin_names);
     fields.read("pivot", turntable.pivot, to_triple, any_number);
     fields.reject_others("\"turntable\"");

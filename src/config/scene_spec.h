@@ -32,8 +32,11 @@ enum class Spin : uint8_t { object, camera, lights };
 
 struct TurntableSpec {
     int frames = 36;
+    bool frames_given = false;
     Spin spin = Spin::object;
     std::optional<Double3> pivot;
+
+    double degrees_at(int frame) const { return 360.0 * (frame - 1) / frames; }
 };
 
 struct SceneSpec {

@@ -120,7 +120,8 @@ struct EnvironmentView {
 
 struct FrameView {
     RenderSettings settings;
-    Affine<float> camera;  ///< X and Y are one pixel long on a film at distance 1 along -Z.
+    Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
+    float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;
     std::span<const SurfaceView> surfaces;
     std::span<const LightView> lights;

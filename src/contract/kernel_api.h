@@ -10,12 +10,26 @@ struct Tile {
     int x = 0, y = 0, width = 0, height = 0;
 };
 
+/// FLIP between two images at one exposure.
+struct FlipPass {
+    static constexpr int max_tile_width = 128;
+    /// HDR-FLIP tone-maps with x (a x + b) / (x (c x + d) + e): Narkowicz's fit of ACES.
+    static constexpr std::array tone_curve{0.36f * 2.51f, 0.6f * 0.03f, 0.36f * 2.43f, 0.6f * 0.59f,
+                                           0.14f};
+
+    const Rgba *reference, *test;
+    int width, height;
+    float exposure;  ///< Multiplies linear pixels. 0 means that they are sRGB with straight alpha.
+    float* errors;   ///< Each pixel keeps the larger of this and its new error.
+};
+
 /// What a kernel module offers. Only plain data crosses: no vectors, ownership or exceptions.
 struct KernelApi {
     const char* build_id;  ///< First, so that a module of any other build can be told apart.
     Models models;
     /// Writes the tile's linear, premultiplied pixels into the whole frame's `image`.
     void (*render_tile)(const FrameView& frame, const Tile& tile, Rgba* image) noexcept;
+    void (*flip_tile)(const FlipPass& pass, const Tile& tile) noexcept;
 };
 
 }  // namespace matprev

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "base/color.h"
@@ -26,6 +28,8 @@ struct Image {
     Rgba& at(int x, int y) { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
     const Rgba& at(int x, int y) const { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
 };
+
+using Metadata = std::map<std::string, std::string>;
 
 /// Averages areas when shrinking, which keeps the mean, and interpolates when enlarging.
 Image resample(const Image& source, int width, int height);

@@ -20,10 +20,12 @@ constexpr size_t max_pixels = size_t{1} << 28;
 }
 
 /// The channels that hold red, green and blue.
-std::array<int, 3> color_channels(const fs::path& file, const OIIO::ImageSpec& spec) {
+std::array<int, 3> color_channels(const fs::path& file, const OIIO::ImageSpec& spec,
+                                  const std::string& prefix) {
     for (const auto& names : {std::array{"R", "G", "B"}, std::array{"X", "Y", "Z"}}) {
-        const std::array found{spec.channelindex(names[0]), spec.channelindex(names[1]),
-                               spec.channelindex(names[2])};
+        const std::array found{spec.channelindex(prefix + names[0]),
+                               spec.channelindex(prefix + names[1]),
+                               spec.channelindex(prefix + names[2])};
         if (std::ranges::min(found) >= 0) return found;
     }
     if (spec.nchannels <= 2) return {0, 0, 0};
@@ -41,9 +43,10 @@ void check_size(const fs::path& file, int width, int height) {
 }
 
 /// Reads a strip at a time, so that a large image is in memory only once.
-Image read_pixels(const fs::path& file, OIIO::ImageInput& input) {
+Image read_pixels(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix) {
     const OIIO::ImageSpec spec = input.spec();
-    const std::array<int, 3> rgb = color_channels(file, spec);
+    const std::array<int, 3> rgb = color_channels(file, spec, prefix);
+    const int alpha = prefix.empty() ? spec.alpha_channel : spec.channelindex(prefix + "A");
     const bool tiled = spec.tile_width > 0;
     const int strip = tiled ? spec.tile_height : 256;
     const auto channels = size_t(spec.nchannels);
@@ -67,8 +70,7 @@ Image read_pixels(const fs::path& file, OIIO::ImageInput& input) {
                 const float* pixel =
                     &values[(size_t(y - top) * size_t(spec.width) + size_t(x - spec.x)) * channels];
                 image.at(x - spec.full_x, y - spec.full_y) = {
-                    {pixel[rgb[0]], pixel[rgb[1]], pixel[rgb[2]]},
-                    spec.alpha_channel >= 0 ? pixel[spec.alpha_channel] : 1};
+                    {pixel[rgb[0]], pixel[rgb[1]], pixel[rgb[2]]}, alpha >= 0 ? pixel[alpha] : 1};
             }
         }
     }
@@ -89,7 +91,7 @@ void put_top_row_first(const fs::path& file, int orientation, Image& image) {
 
 }  // namespace
 
-StoredImage read_image(const fs::path& file) {
+StoredImage read_image(const fs::path& file, const std::string& layer) {
     require_file(file);
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
@@ -101,11 +103,25 @@ StoredImage read_image(const fs::path& file) {
     check_size(file, spec.full_width, spec.full_height);
     if (spec.depth > 1 || spec.deep) fail(file, "it is a volume or a deep image");
 
-    StoredImage stored{read_pixels(file, *input), !spec.format.is_floating_point()};
+    StoredImage stored{read_pixels(file, *input, layer.empty() ? layer : layer + ".")};
+    if (!spec.format.is_floating_point()) stored.max_code = spec.format.size() == 1 ? 255 : 65535;
+    for (const OIIO::ParamValue& attribute : spec.extra_attribs) {
+        if (attribute.type() == OIIO::TypeString)
+            stored.metadata[attribute.name().string()] = attribute.get_ustring().string();
+    }
+    for (const std::string& name : spec.channelnames) {
+        if (name.ends_with(".R")) stored.layers.insert(name.substr(0, name.size() - 2));
+    }
     if (std::string_view(input->format_name()) == "hdr") {
         put_top_row_first(file, spec.get_int_attribute("Orientation", 1), stored.image);
     }
     return stored;
+}
+
+bool is_image_name(const fs::path& file) {
+    static const std::set<std::string> extensions{".bmp", ".dpx", ".exr", ".hdr",  ".jpeg", ".jpg",
+                                                  ".png", ".tga", ".tif", ".tiff", ".webp"};
+    return extensions.contains(extension_of(file));
 }
 
 }  // namespace matprev

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "base/files.h"
 #include "image/image.h"
 
@@ -9,9 +11,17 @@ namespace matprev {
 /// Grey is copied to red, green and blue, and a missing alpha is 1.
 struct StoredImage {
     Image image;
-    bool integer = false;  ///< Whether the file holds integers, which were scaled to 0..1.
+    int max_code = 0;  ///< What stood for 1 in a file of integers; 0 for one of floats.
+    Metadata metadata{};
+    std::set<std::string> layers{};
+
+    bool integer() const { return max_code > 0; }
 };
 
-StoredImage read_image(const fs::path& file);
+/// With a `layer`, reads the channels LAYER.R, LAYER.G, LAYER.B and LAYER.A instead.
+StoredImage read_image(const fs::path& file, const std::string& layer = {});
+
+/// Whether the extension is that of a common image format.
+bool is_image_name(const fs::path& file);
 
 }  // namespace matprev

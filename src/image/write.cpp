@@ -7,29 +7,37 @@
 #include <array>
 
 #include "base/diagnostics.h"
+#include "image/view.h"
 
 namespace matprev {
 namespace {
 
 using Bytes = std::vector<unsigned char>;
 
-Bytes to_display(const Image& image) {
-    const auto quantize = [](float value) {
-        return static_cast<unsigned char>(std::lrint(255 * saturate(value)));
-    };
+Bytes to_bytes(const Image& image) {
     Bytes bytes;
     bytes.reserve(4 * image.pixels.size());
     for (const Rgba& pixel : image.pixels) {
-        const Rgb color = pixel.alpha > 0 ? encode_srgb(pixel.rgb / pixel.alpha) : Rgb();
-        for (const float value : {color.x, color.y, color.z, pixel.alpha})
-            bytes.push_back(quantize(value));
+        const Rgba shown = to_display(pixel, 255) * 255;
+        for (size_t i = 0; i < 4; ++i)
+            bytes.push_back(static_cast<unsigned char>(std::lrint(shown.channel(i))));
     }
     return bytes;
 }
 
+std::vector<Rgba> interleave(const Image& image, const Layers& layers) {
+    std::vector<Rgba> pixels;
+    pixels.reserve(image.pixels.size() * (1 + layers.size()));
+    for (size_t i = 0; i < image.pixels.size(); ++i) {
+        pixels.push_back(image.pixels[i]);
+        for (const auto& [name, layer] : layers) pixels.push_back(layer->pixels[i]);
+    }
+    return pixels;
+}
+
 /// Encodes in memory, because OpenImageIO can take a short write to a file for a success.
-Bytes encode(const fs::path& file, const char* format, const OIIO::ImageSpec& spec,
-             const void* pixels) {
+void encode(const fs::path& file, const char* format, const OIIO::ImageSpec& spec,
+            const void* pixels) {
     Bytes bytes;
     OIIO::Filesystem::IOVecOutput memory(bytes);
     const auto output = OIIO::ImageOutput::create(format, &memory);
@@ -38,7 +46,7 @@ Bytes encode(const fs::path& file, const char* format, const OIIO::ImageSpec& sp
         throw Error(fmt::format("{}: cannot encode the image: {}", file.string(),
                                 output ? output->geterror() : OIIO::geterror()));
     }
-    return bytes;
+    write_atomically(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace
@@ -50,7 +58,8 @@ void require_image_format(const fs::path& file) {
     }
 }
 
-void write_image(const fs::path& file, const Image& image, const Metadata& metadata) {
+void write_image(const fs::path& file, const Image& image, const Metadata& metadata,
+                 const Layers& layers) {
     require_image_format(file);
     OIIO::ImageSpec spec(image.width, image.height, 4, OIIO::TypeFloat);
     for (const auto& [key, value] : metadata) spec.attribute(key, value);
@@ -60,13 +69,18 @@ void write_image(const fs::path& file, const Image& image, const Metadata& metad
         spec.attribute("oiio:ColorSpace", "sRGB");
         spec.attribute("oiio:UnassociatedAlpha", 1);
         spec.attribute("png:compressionLevel", 4);
-        write_atomically(file, encode(file, "png", spec, to_display(image).data()));
+        encode(file, "png", spec, to_bytes(image).data());
     } else {
         constexpr std::array rec709{0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
         spec.attribute("oiio:ColorSpace", "lin_rec709");
         spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), rec709.data());
         spec.attribute("compression", "zip");
-        write_atomically(file, encode(file, "openexr", spec, image.pixels.data()));
+        for (const auto& [name, layer] : layers) {
+            for (const char* channel : {".R", ".G", ".B", ".A"})
+                spec.channelnames.push_back(name + channel);
+        }
+        spec.nchannels = int(spec.channelnames.size());
+        encode(file, "openexr", spec, interleave(image, layers).data());
     }
 }
 

@@ -102,12 +102,6 @@ LocalPoint on_flat(const Vec3& near) {
     return local;
 }
 
-/// The solid angle over which one sample filters textures. Samples cover the pixel between them,
-/// so each needs only its share.
-float sample_solid_angle(const FrameView& frame) {
-    return dot(frame.camera.x, frame.camera.x) / float(min(frame.settings.samples, 16));
-}
-
 /// `outward` is the smooth normal before it was turned toward the ray.
 Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affine<float>& to_world,
                    const LocalPoint& local, const Vec3& outward) {
@@ -148,8 +142,7 @@ Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affi
 
     if (material.textured) {
         const Float slant = max(abs(dot(point.face_normal, path.ray.direction)), 0.01f);
-        const Float area =
-            square(path.travelled + hit.distance) * sample_solid_angle(frame) / slant;
+        const Float area = square(path.travelled + hit.distance) * frame.sample_solid_angle / slant;
         const Float stretch = length(face) * abs(object.to_world.determinant());
         point.footprint = {local.uv, area / max(local.area_per_uv * stretch, 1e-30f)};
     }

@@ -60,4 +60,19 @@ fs::path frame_path(const fs::path& pattern, int frame) {
     return pattern.parent_path() / name.replace(first, width, fmt::format("{:0{}}", frame, width));
 }
 
+std::vector<int> existing_frames(const fs::path& pattern) {
+    const std::string wanted = pattern.filename();
+    const size_t start = wanted.find_last_not_of('#', wanted.rfind('#')) + 1;
+    std::set<int> frames;
+    std::error_code no_folder;
+    for (const auto& entry :
+         fs::directory_iterator(fs::absolute(pattern).parent_path(), no_folder)) {
+        const std::string name = entry.path().filename();
+        int frame = 0;
+        if (name.size() > start) std::from_chars(&name[start], &name[name.size()], frame);
+        if (frame_path(wanted, frame) == name) frames.insert(frame);
+    }
+    return {frames.begin(), frames.end()};
+}
+
 }  // namespace matprev

@@ -15,4 +15,7 @@ bool has_frame_number(const fs::path& pattern);
 /// Replaces the last run of # in the file's name by the frame, padded with zeros to its length.
 fs::path frame_path(const fs::path& pattern, int frame);
 
+/// The frames for which `pattern` names a file, in order.
+std::vector<int> existing_frames(const fs::path& pattern);
+
 }  // namespace matprev

@@ -17,30 +17,22 @@ void prepare_outputs(std::span<const Shot> shots, const std::vector<fs::path>& i
     for (const Shot& shot : shots) {
         for (const fs::path& file : shot.files) {
             require_image_format(file);
-            prepare_output(file);
-            const auto is_same = [&](const fs::path& input) {
-                std::error_code missing;
-                return fs::equivalent(file, input, missing);
-            };
-            if (std::ranges::any_of(inputs, is_same)) {
-                throw Error(fmt::format("{}: this is one of the inputs\n  write to another name",
-                                        file.string()));
-            }
+            prepare_output(file, inputs);
         }
     }
 }
 
-Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame, double degrees) {
+}  // namespace
+
+Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame) {
     return {{"Software", "matprev " MATPREV_VERSION},
             {"matprev.version", MATPREV_VERSION},
             {"matprev.isa", kernel.isa},
             {"matprev.seed", std::to_string(spec.render.seed)},
             {"matprev.settings", to_json(spec.render)},
             {"matprev.frame", std::to_string(frame)},
-            {"matprev.degrees", fmt::format("{}", degrees)}};
+            {"matprev.degrees", fmt::format("{}", spec.turntable.degrees_at(frame))}};
 }
-
-}  // namespace
 
 double render_shots(const Document& document, std::span<const Shot> shots, const Kernel& kernel,
                     const JobListener& listener) {
@@ -58,16 +50,17 @@ double render_shots(const Document& document, std::span<const Shot> shots, const
     std::future<void> writing;
     for (size_t index = 0; index < shots.size(); ++index) {
         const Shot& shot = shots[index];
-        const double degrees = 360.0 * (shot.frame - 1) / spec.turntable.frames;
-        Image image = render(*kernel.api, scene.frame(degrees).view(), [&](double share) {
-            listener.on_progress((double(index) + share) / double(shots.size()));
-        });
+        Image image =
+            render(*kernel.api, scene.frame(spec.turntable.degrees_at(shot.frame)).view(),
+                   [&](double share) {
+                       listener.on_progress((double(index) + share) / double(shots.size()));
+                   });
         elapsed = std::chrono::steady_clock::now() - start;
 
         if (writing.valid()) writing.get();
-        writing = std::async(std::launch::async, [&, degrees, image = std::move(image)] {
+        writing = std::async(std::launch::async, [&, image = std::move(image)] {
             for (const fs::path& file : shot.files)
-                write_image(file, image, metadata_of(spec, kernel, shot.frame, degrees));
+                write_image(file, image, metadata_of(spec, kernel, shot.frame));
             listener.on_written(shot);
         });
     }

@@ -19,6 +19,9 @@ struct JobListener {
     std::function<void(const Shot&)> on_written;  ///< Called from another thread.
 };
 
+/// What an image file records of how it was made.
+Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame);
+
 /// Renders and writes the shots. Returns the seconds from decoded inputs to the last pixel.
 double render_shots(const Document& document, std::span<const Shot> shots, const Kernel& kernel,
                     const JobListener& listener);

@@ -36,7 +36,7 @@ private:
     /// Adds to a fault in `file` the place that named it.
     template <class Step>
     void attempt(const std::string& place, const fs::path& file, Step step) {
-        assets_.files.push_back(file);
+        if (!file.empty()) assets_.files.push_back(file);
         try {
             step();
         } catch (const Error& error) {

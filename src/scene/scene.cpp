@@ -118,6 +118,8 @@ Frame Scene::frame(double degrees) const {
     FrameView view;
     view.settings = settings_;
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
+    // Samples cover the pixel between them, so each needs only its share.
+    view.sample_solid_angle = float(square(pixel) / min(settings_.samples, 16));
     view.surfaces = surfaces_;
     view.environment = lighting_.environment(lights);
     return {view, std::move(objects), lighting_.lights(lights)};

@@ -50,23 +50,22 @@ Rgb decode_integer_srgb(const Rgb& encoded) {
 
 Image decode_texture(const TextureKey& key, Warnings& warnings) {
     StoredImage stored = read_image(key.file);
-    if (!stored.integer) make_finite(stored.image, key.file, warnings);
+    if (!stored.integer()) make_finite(stored.image, key.file, warnings);
 
     const bool is_color = key.use != TextureKey::Use::data && key.channel != Channel::alpha;
-    const bool is_encoded = key.encoding == Encoding::automatic ? is_color && stored.integer
+    const bool is_encoded = key.encoding == Encoding::automatic ? is_color && stored.integer()
                                                                 : key.encoding == Encoding::srgb;
     const bool wanted_encoded = key.use == TextureKey::Use::gamma_color;
     std::vector<Rgba>& pixels = stored.image.pixels;
     tbb::parallel_for(size_t{0}, pixels.size(), [&](size_t index) {
         Rgb& rgb = pixels[index].rgb;
-        if (key.channel != Channel::all)
-            rgb = Rgb(std::array{rgb.x, rgb.y, rgb.z, pixels[index].alpha}[size_t(key.channel)]);
+        if (key.channel != Channel::all) rgb = Rgb(pixels[index].channel(size_t(key.channel)));
         if (is_encoded == wanted_encoded) return;
         if (wanted_encoded) {
             rgb = encode_srgb(rgb);
         } else {
-            rgb = stored.integer ? decode_integer_srgb(rgb)
-                                 : min_each(decode_srgb(rgb), Rgb(max_texel));
+            rgb = stored.integer() ? decode_integer_srgb(rgb)
+                                   : min_each(decode_srgb(rgb), Rgb(max_texel));
         }
     });
     return std::move(stored.image);

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "flip/flip.h"
 #include "integrator/integrator.h"
 #include "models/registry.h"
 
@@ -18,7 +19,7 @@ void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept
     integrator->render_tile(frame, tile, image);
 }
 
-constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile};
+constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile};
 
 }  // namespace
 }  // namespace matprev

@@ -1,0 +1,63 @@
+#include "jobs/reference.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <sstream>
+
+#include "image/write.h"
+
+namespace matprev {
+namespace {
+
+constexpr const char* format_key = "matprev.reference";
+constexpr const char* format_version = "1";
+constexpr const char* samples_key = "matprev.samples";
+constexpr const char* inputs_key = "matprev.inputs";
+constexpr const char* error_layer = "noise";
+
+}  // namespace
+
+Reference read_reference(const fs::path& file) {
+    Reference reference{read_image(file), {}, {}};
+    Metadata& metadata = reference.picture.metadata;
+    // Converting a reference with another tool can keep its tags and drop its noise.
+    if (!metadata.contains(format_key) || !reference.picture.layers.contains(error_layer))
+        return reference;
+    if (metadata[format_key] != format_version) {
+        throw Error(
+            fmt::format("{}: this reference has format {}\n  use the newer matprev that wrote it",
+                        file.string(), excerpt(metadata[format_key])));
+    }
+    Estimate& estimate = reference.estimate.emplace(
+        Estimate{reference.picture.image, read_image(file, error_layer).image});
+    const std::string_view samples = metadata[samples_key];
+    std::from_chars(samples.begin(), samples.end(), estimate.samples);
+
+    std::istringstream lines(metadata[inputs_key]);
+    for (std::string key; std::getline(lines, key, '\t');)
+        std::getline(lines, reference.inputs[key]);
+    return reference;
+}
+
+void write_reference(const fs::path& file, const Estimate& estimate, const InputValues& inputs,
+                     Metadata metadata) {
+    metadata[format_key] = format_version;
+    metadata[samples_key] = std::to_string(estimate.samples);
+    for (const auto& [key, value] : inputs)
+        metadata[inputs_key] += fmt::format("{}\t{}\n", key, value);
+    write_image(file, estimate.mean, metadata, {{error_layer, &estimate.error}});
+}
+
+std::vector<Change> changes_between(const InputValues& before, const InputValues& after) {
+    std::map<std::string, Change> all;
+    for (const auto& [key, value] : before) all[key] = {key, value, ""};
+    for (const auto& [key, value] : after) all[key] = {key, all[key].before, value};
+    std::vector<Change> changes;
+    for (const auto& [key, change] : all) {
+        if (change.before != change.after) changes.push_back(change);
+    }
+    return changes;
+}
+
+}  // namespace matprev

@@ -16,6 +16,11 @@ target_link_libraries(host_tests PRIVATE
   matprev_jobs OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json GTest::gtest_main)
 add_dependencies(host_tests matprev)
 
+# The example materials still look as they did. docs/regression-testing.md says how to approve.
+add_test(NAME Examples.MatchTheirReferences WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND matprev test materials --references renders/references --size 48x48 --seed 1
+          --report ${PROJECT_BINARY_DIR}/report)
+
 foreach(target kernel_tests host_tests)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()

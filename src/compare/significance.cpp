@@ -14,11 +14,24 @@ constexpr std::array<std::string_view, 4> channel_names{"red", "green", "blue", 
 
 /// Sums over one channel of a region.
 struct Sums {
-    double reference = 0, test = 0, variance = 0, pixels = 0;
+    double reference = 0, test = 0, pixels = 0;
+    double variance = 0, squared_variances = 0;
 
-    double excess(double deviations) const {
-        return abs(test - reference) / (deviations * sqrt(variance) +
-                                        relative_floor * abs(reference) + absolute_floor * pixels);
+    /// Neighbouring pixels tend to err in opposite directions, so a summed variance is on the high
+    /// side.
+    void add(const Sums& other) {
+        *this = {reference + other.reference, test + other.test, pixels + other.pixels,
+                 variance + other.variance, squared_variances + other.squared_variances};
+    }
+
+    /// The difference, over the one that noise exceeds with the probability exp(`log_probability`).
+    double excess(double log_probability) const {
+        // Satterthwaite's degrees of freedom n, and Student's P(|T| > t) <= (1 + t^2 / n)^(-n / 2).
+        const double freedom = (Estimate::passes - 1) *
+                               (squared_variances > 0 ? square(variance) / squared_variances : 1);
+        const double noise = sqrt(variance * freedom * std::expm1(-2 * log_probability / freedom));
+        return abs(test - reference) /
+               (noise + relative_floor * abs(reference) + absolute_floor * pixels);
     }
 };
 
@@ -36,13 +49,8 @@ struct Level {
         Level next{shift + 1, (columns + 1) / 2, (rows + 1) / 2, {}};
         next.squares.resize(size_t(next.columns) * size_t(next.rows));
         for (int i = 0; i < columns * rows; ++i) {
-            const Sums& part = squares[i];
-            Sums& whole =
-                next.squares[next.index_of_pixel(i % columns << shift, i / columns << shift)];
-            // Neighbouring pixels tend to err in opposite directions, so this sum is on the high
-            // side.
-            whole = {whole.reference + part.reference, whole.test + part.test,
-                     whole.variance + part.variance, whole.pixels + part.pixels};
+            next.squares[next.index_of_pixel(i % columns << shift, i / columns << shift)].add(
+                squares[i]);
         }
         return next;
     }
@@ -54,16 +62,11 @@ Level pixels_of(const Estimate& reference, const Estimate& test, size_t channel)
         const auto of = [&](const Image& image) {
             return double(image.pixels[i].channel(channel));
         };
-        level.squares[i] = {of(reference.mean), of(test.mean),
-                            square(of(reference.error)) + square(of(test.error)), 1};
+        const double before = square(of(reference.error)), after = square(of(test.error));
+        level.squares[i] = {of(reference.mean), of(test.mean), 1, before + after,
+                            square(before) + square(after)};
     }
     return level;
-}
-
-/// Inverts the bound P(|T| > t) <= (1 + t^2 / n)^(-n / 2) for Student's t with n degrees of
-/// freedom.
-double deviations_for(double probability, double freedom) {
-    return sqrt(freedom * (pow(probability, -2 / freedom) - 1));
 }
 
 std::string describe(const Level& level, size_t index, size_t channel) {
@@ -97,8 +100,7 @@ Verdict compare_estimates(const Estimate& reference, const Estimate& test,
 
     // Bonferroni's correction. There are at most twice as many squares as pixels.
     const auto tests = double(2 * test.mean.pixels.size() * channel_names.size());
-    const double freedom = (Estimate::passes - 1) * (reference.samples == test.samples ? 2 : 1);
-    const double deviations = deviations_for(false_alarm_rate / tests, freedom);
+    const double log_probability = std::log(false_alarm_rate / tests);
 
     double worst = 0;
     std::string worst_place;
@@ -107,7 +109,7 @@ Verdict compare_estimates(const Estimate& reference, const Estimate& test,
         for (Level level = pixels_of(reference, test, channel);; level = level.coarser()) {
             std::vector<double> excess(level.squares.size());
             std::ranges::transform(level.squares, excess.begin(),
-                                   [&](const Sums& sums) { return sums.excess(deviations); });
+                                   [&](const Sums& sums) { return sums.excess(log_probability); });
             const auto highest = std::ranges::max_element(excess);
             if (*highest > 1) add_heat(level, excess, test.mean.width, heat);
             if (*highest > worst) {

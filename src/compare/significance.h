@@ -9,7 +9,6 @@ struct Estimate {
     static constexpr int passes = 16;
 
     Image mean, error;
-    int samples = 0;  ///< In all passes together.
 };
 
 /// Welch's t-test on each channel of every pixel, and of every aligned square of 2, 4, 8 ... pixels

@@ -63,12 +63,14 @@ Color displayed(const Row& pixel, float exposure) {
 }
 
 /// Filters one image down a tile. Rows are filtered across as they come, and the last few are
-/// kept for filtering down, so that the work stays in the cache.
+/// kept for filtering down, so that the work stays in the cache. Its functions are not inlined,
+/// so that both images go through the same instructions and equal pixels give exactly 0.
 class Observer {
 public:
     static constexpr int radius = FlipFilters::radius;
 
-    void read_row(const FlipPass& pass, const Rgba* image, const Tile& tile, int y) {
+    [[gnu::noinline, gnu::flatten]] void read_row(const FlipPass& pass, const Rgba* image,
+                                                  const Tile& tile, int y) {
         const Rgba* row = image + ptrdiff_t{std::clamp(y, 0, pass.height - 1)} * pass.width;
         for (int x = 0; x < tile.width + 2 * radius; x += lanes) {
             const Float column = to_float(UInt::counting_from(x)) + float(tile.x - radius);
@@ -94,7 +96,7 @@ public:
     }
 
     /// Row `y + radius` must be the last that was read.
-    Percept perceive(int x, int y) const {
+    [[gnu::noinline, gnu::flatten]] Percept perceive(int x, int y) const {
         const auto down = [&](const auto& filter, Float Across::* member) {
             return filter.apply(
                 [&](int offset) { return across_[x / lanes][slot(y + offset)].*member; });
@@ -140,13 +142,10 @@ private:
     const Float widest = color_distance(to_hunt_lab({0, 1, 0}), to_hunt_lab({0, 0, 1}));
 
     for (int y = tile.y - 2 * Observer::radius; y < tile.y + tile.height; ++y) {
-        // Both images go through the same instructions, so that equal pixels give exactly 0.
-#pragma GCC unroll 1
         for (size_t i = 0; i < 2; ++i)
             (*observers)[i].read_row(pass, images[i], tile, y + Observer::radius);
         for (int x = 0; y >= tile.y && x < tile.width; x += lanes) {
             std::array<Percept, 2> seen;
-#pragma GCC unroll 1
             for (size_t i = 0; i < 2; ++i) seen[i] = (*observers)[i].perceive(x, y);
             std::array<float, lanes> errors{};
             error_between(seen[0], seen[1], widest).store(errors.data());

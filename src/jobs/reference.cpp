@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <sstream>
 
 #include "image/write.h"
@@ -12,7 +11,6 @@ namespace {
 
 constexpr const char* format_key = "matprev.reference";
 constexpr const char* format_version = "1";
-constexpr const char* samples_key = "matprev.samples";
 constexpr const char* inputs_key = "matprev.inputs";
 constexpr const char* error_layer = "noise";
 
@@ -29,10 +27,7 @@ Reference read_reference(const fs::path& file) {
             fmt::format("{}: this reference has format {}\n  use the newer matprev that wrote it",
                         file.string(), excerpt(metadata[format_key])));
     }
-    Estimate& estimate = reference.estimate.emplace(
-        Estimate{reference.picture.image, read_image(file, error_layer).image});
-    const std::string_view samples = metadata[samples_key];
-    std::from_chars(samples.begin(), samples.end(), estimate.samples);
+    reference.estimate = {reference.picture.image, read_image(file, error_layer).image};
 
     std::istringstream lines(metadata[inputs_key]);
     for (std::string key; std::getline(lines, key, '\t');)
@@ -43,7 +38,6 @@ Reference read_reference(const fs::path& file) {
 void write_reference(const fs::path& file, const Estimate& estimate, const InputValues& inputs,
                      Metadata metadata) {
     metadata[format_key] = format_version;
-    metadata[samples_key] = std::to_string(estimate.samples);
     for (const auto& [key, value] : inputs)
         metadata[inputs_key] += fmt::format("{}\t{}\n", key, value);
     write_image(file, estimate.mean, metadata, {{error_layer, &estimate.error}});

@@ -113,7 +113,7 @@ private:
             document.values["content of " + excerpt(asset.filename().string())] = checksum(asset);
 
         SceneSpec& spec = document.scene;
-        spec.render.samples = samples_for_estimate(spec.render.samples);
+        spec.render.samples = samples_for_estimate(spec.render);
         const Scene scene(spec, std::move(assets), kernel_.api->models);
         const int frames = spec.turntable.frames_given ? spec.turntable.frames : 1;
         for (int number = 1; number <= frames; ++number) {

@@ -4,10 +4,11 @@
 
 namespace matprev {
 
-int samples_for_estimate(int samples) {
-    constexpr int fewest_per_pass = 8;
+int samples_for_estimate(const RenderSettings& settings) {
+    // In a small image, a blemish has fewer pixels to show in.
+    const int fewest_per_pass = settings.width * settings.height < 256 * 256 ? 16 : 8;
     return Estimate::passes *
-           max((samples + Estimate::passes - 1) / Estimate::passes, fewest_per_pass);
+           max((settings.samples + Estimate::passes - 1) / Estimate::passes, fewest_per_pass);
 }
 
 Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress) {
@@ -33,7 +34,7 @@ Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgr
         return Rgba{{sqrt(variance.rgb.x), sqrt(variance.rgb.y), sqrt(variance.rgb.z)},
                     sqrt(variance.alpha)};
     });
-    return {std::move(mean), std::move(error), settings.samples};
+    return {std::move(mean), std::move(error)};
 }
 
 Image render_coverage(const KernelApi& kernel, FrameView frame) {

@@ -5,9 +5,9 @@
 
 namespace matprev {
 
-/// The samples that `estimate` takes when asked for `samples`: whole passes, and enough of them to
-/// tell small changes from noise.
-int samples_for_estimate(int samples);
+/// The samples that `estimate` should be given: whole passes, and enough to tell small changes from
+/// noise.
+int samples_for_estimate(const RenderSettings& settings);
 
 /// Renders the frame in independent passes, whose spread measures the noise.
 Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress);

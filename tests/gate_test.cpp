@@ -133,6 +133,12 @@ TEST_F(Gate, AReportNeverReplacesOtherFiles) {
     EXPECT_EQ(read_text("report/index.html", 1), "my page");
 }
 
+TEST_F(Gate, ATextureIsNeverTakenForAReference) {
+    write_texture("refs/clay.exr", 1, 1, [](int, int) { return Rgb(1); });
+    write("looks/clay.json", R"({"model": "unlit", "color": {"texture": "../refs/clay.exr"}})");
+    EXPECT_TRUE(contains(test(1, "", "looks/clay.json").at("message"), {"among the references"}));
+}
+
 TEST_F(Gate, ThePageWorksInABrowserAndNamesStayText) {
     if (shell("command -v chromium").status != 0) GTEST_SKIP() << "chromium is not installed";
     const std::string name = "<!--<script><img src=x onerror=alert(1)> & \"\xFF";

@@ -75,6 +75,10 @@ fs::path resolve_path(const fs::path& folder, std::string written) {
     return folder / written;
 }
 
+bool is_within(const fs::path& path, const fs::path& folder) {
+    return *fs::relative(fs::absolute(path), fs::absolute(folder)).begin() != "..";
+}
+
 std::string extension_of(const fs::path& file) { return lowercase(file.extension().string()); }
 
 void prepare_output(const fs::path& file, std::span<const fs::path> inputs) {

@@ -23,6 +23,9 @@ std::string checksum(const fs::path& file);
 /// A path written inside a file in `folder`. Backslashes count as separators.
 fs::path resolve_path(const fs::path& folder, std::string written);
 
+/// Whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
+bool is_within(const fs::path& path, const fs::path& folder);
+
 /// The extension with its dot, in lower case.
 std::string extension_of(const fs::path& file);
 

@@ -73,11 +73,10 @@ std::string describe(const Level& level, size_t index, size_t channel) {
     const Sums& sums = level.squares[index];
     const int x = int(index) % level.columns << level.shift,
               y = int(index) / level.columns << level.shift;
-    const std::string where =
-        level.squares.size() == 1 ? "over the whole image"
-        : level.shift == 0
-            ? fmt::format("at ({}, {})", x, y)
-            : fmt::format("in the {0}x{0} pixels from ({1}, {2})", 1 << level.shift, x, y);
+    std::string where =
+        fmt::format("in the {0}x{0} pixels from ({1}, {2})", 1 << level.shift, x, y);
+    if (level.shift == 0) where = fmt::format("at ({}, {})", x, y);
+    if (level.squares.size() == 1) where = "over the whole image";
     return fmt::format("{} went from {:.4g} to {:.4g} {}", channel_names[channel],
                        sums.reference / sums.pixels, sums.test / sums.pixels, where);
 }

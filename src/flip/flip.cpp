@@ -12,6 +12,7 @@ namespace matprev {
 namespace {
 
 /// Linear Rec. 709 to CIE XYZ, relative to the white point.
+// NOLINTNEXTLINE(modernize-use-std-numbers): 0.4339 only happens to be near log10(e).
 constexpr Affine<float> rgb_to_xyz{{0.433895f, 0.212637f, 0.017752f},
                                    {0.376243f, 0.715183f, 0.109465f},
                                    {0.189862f, 0.072180f, 0.872783f},

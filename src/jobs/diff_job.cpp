@@ -64,7 +64,8 @@ class Differ {
 public:
     Differ(const KernelApi& kernel, const DiffJob& job) : kernel_(kernel), job_(job) {
         if (!job.mask.empty()) mask_ = read_image(job.mask).image;
-        if (!job.report.empty()) report_.emplace(job.report);
+        if (!job.report.empty())
+            report_.emplace(job.report, std::array{job.reference, job.test, job.mask});
     }
 
     FrameResult compare(const std::string& name, const FilePair& files, bool alone) {

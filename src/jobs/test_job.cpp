@@ -69,14 +69,7 @@ public:
           listener_(listener),
           cases_(find_cases(job.inputs)),
           unused_(find_references(job.references)) {
-        if (job.report.empty()) return;
-        if (*fs::relative(fs::absolute(job.references), fs::absolute(job.report)).begin() != "..") {
-            throw Error(
-                fmt::format("{}: the references cannot be inside the report\n  give --report a "
-                            "folder of its own",
-                            job.report.string()));
-        }
-        report_.emplace(job.report);
+        if (!job.report.empty()) report_.emplace(job.report, std::array{job.references});
     }
 
     Results run() {
@@ -100,6 +93,7 @@ private:
         try {
             document = load_document(file, job_.stage, job_.overrides, kernel_.api->models);
             assets = load_assets(document.scene, kernel_.api->models);
+            keep_apart_from_references(assets.files);
         } catch (const Error& error) {
             result.frames.push_back({result.name, Status::error, error.what()});
             std::erase_if(unused_, [&](const auto& reference) {
@@ -134,6 +128,18 @@ private:
                                 metadata_of(spec, kernel_, number));
                 outcome.candidate_checksum = checksum(candidate);
                 outcome.replaced_checksum = checksum(job_.references / (outcome.name + ".exr"));
+            }
+        }
+    }
+
+    /// A texture among the references could be taken for one, and be replaced on approval.
+    void keep_apart_from_references(const std::vector<fs::path>& assets) const {
+        for (const fs::path& asset : assets) {
+            if (is_within(asset, job_.references)) {
+                throw Error(
+                    fmt::format("{}: this input is among the references\n  give --references a "
+                                "folder of its own",
+                                asset.string()));
             }
         }
     }

@@ -24,7 +24,15 @@ void record(const Verdict& verdict, FrameResult& frame) {
 
 bool ReportFolder::is_at(const fs::path& folder) { return fs::is_directory(folder / images); }
 
-ReportFolder::ReportFolder(fs::path folder) : folder_(std::move(folder)) {
+ReportFolder::ReportFolder(fs::path folder, std::span<const fs::path> inputs)
+    : folder_(std::move(folder)) {
+    for (const fs::path& input : inputs) {
+        if (!input.empty() && is_within(input, folder_)) {
+            throw Error(
+                fmt::format("{}: this is inside the report\n  give --report a folder of its own",
+                            input.string()));
+        }
+    }
     if (!is_at(folder_) && fs::is_directory(folder_) && !fs::is_empty(folder_)) {
         throw Error(
             fmt::format("{}: this folder holds other files\n  give --report a folder of its own",

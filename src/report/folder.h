@@ -11,8 +11,9 @@ void record(const Verdict& verdict, FrameResult& frame);
 /// A report on disk: index.html, report.json and the images that they name.
 class ReportFolder {
 public:
-    /// Clears an earlier report away, but refuses to replace files that are not a report's.
-    explicit ReportFolder(fs::path folder);
+    /// Clears an earlier report away, but refuses to replace files that are not a report's, or to
+    /// surround any of `inputs`.
+    ReportFolder(fs::path folder, std::span<const fs::path> inputs);
 
     /// Whether `folder` holds a report, finished or not. Searches for inputs pass over those.
     static bool is_at(const fs::path& folder);

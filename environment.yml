@@ -2,7 +2,6 @@
 name: matprev
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gxx=14.4
   - cmake=4.4

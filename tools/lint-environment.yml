@@ -2,7 +2,6 @@
 name: matprev-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-tools=22.1
   - clang=22.1

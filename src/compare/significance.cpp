@@ -17,8 +17,7 @@ struct Sums {
     double reference = 0, test = 0, pixels = 0;
     double variance = 0, squared_variances = 0;
 
-    /// Neighbouring pixels tend to err in opposite directions, so a summed variance is on the high
-    /// side.
+    /// Neighbours tend to err in opposite directions, so a summed variance is on the high side.
     void add(const Sums& other) {
         *this = {reference + other.reference, test + other.test, pixels + other.pixels,
                  variance + other.variance, squared_variances + other.squared_variances};

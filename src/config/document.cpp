@@ -1,6 +1,7 @@
 #include "config/document.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
@@ -169,9 +170,9 @@ void flatten(const Node& node, const std::string& key, InputValues& values) {
     if (node.key == "description" || node.key == "$schema" || key == "render.seed") return;
     const auto is_number = [](const Node& item) { return item.is(Kind::number); };
     if (node.is(Kind::array) && std::ranges::all_of(node.children, is_number)) {
-        std::string list;
-        for (const Node& item : node.children) list += (list.empty() ? "" : ", ") + item.describe();
-        values[key] = "[" + list + "]";
+        std::vector<double> numbers(node.children.size());
+        std::ranges::transform(node.children, numbers.begin(), &Node::number);
+        values[key] = fmt::format("[{}]", fmt::join(numbers, ", "));
     } else if (node.is(Kind::array) || node.is(Kind::object)) {
         for (size_t i = 0; i < node.children.size(); ++i) {
             const std::string step =

@@ -11,8 +11,7 @@ namespace matprev {
 
 /// Pixels in rows from the top.
 struct Image {
-    /// Spare capacity costs nothing until it is used, and saves a copy when mip levels are
-    /// appended.
+    /// Unused capacity costs nothing, and saves a copy when mip levels are appended.
     enum class Room : uint8_t { exact, for_mips };
 
     int width = 0, height = 0;

@@ -10,7 +10,7 @@ namespace matprev {
 namespace {
 
 constexpr const char* format_key = "matprev.reference";
-constexpr const char* format_version = "1";
+constexpr std::string_view format_version = "1";
 constexpr const char* inputs_key = "matprev.inputs";
 constexpr const char* error_layer = "noise";
 
@@ -37,7 +37,7 @@ Reference read_reference(const fs::path& file) {
 
 void write_reference(const fs::path& file, const Estimate& estimate, const InputValues& inputs,
                      Metadata metadata) {
-    metadata[format_key] = format_version;
+    metadata.insert_or_assign(format_key, std::string(format_version));
     for (const auto& [key, value] : inputs)
         metadata[inputs_key] += fmt::format("{}\t{}\n", key, value);
     write_image(file, estimate.mean, metadata, {{error_layer, &estimate.error}});

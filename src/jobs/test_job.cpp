@@ -189,8 +189,7 @@ private:
                               {.threshold = job_.threshold, .mask = masked ? &coverage : nullptr});
     }
 
-    /// When single files were picked out, the other cases' references are none of this run's
-    /// business.
+    /// When single files were picked out, other cases' references are left alone.
     void add_unused_references() {
         const bool whole_folders = std::ranges::all_of(
             job_.inputs, [](const fs::path& input) { return fs::is_directory(input); });

@@ -6,8 +6,7 @@
 
 namespace matprev {
 
-/// The materials of an MTL file by name, as `blinn_phong`, or `lambert` where they have no
-/// highlight.
+/// An MTL file's materials by name: `blinn_phong`, or `lambert` where there is no highlight.
 std::map<std::string, MaterialSpec> read_mtl(const fs::path& file, Models models,
                                              Warnings& warnings);
 

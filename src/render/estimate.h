@@ -5,8 +5,7 @@
 
 namespace matprev {
 
-/// The samples that `estimate` should be given: whole passes, and enough to tell small changes from
-/// noise.
+/// What to give `estimate`: whole passes, and enough samples to tell small changes from noise.
 int samples_for_estimate(const RenderSettings& settings);
 
 /// Renders the frame in independent passes, whose spread measures the noise.

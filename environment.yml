@@ -8,11 +8,16 @@ dependencies:
   - ninja=1.13
   - cli11=2.7
   - embree=4.4
+  - ffmpeg=8.1
   - fmt=12.2
+  - glslang=16.6
   - gtest=1.18
   - libhwy=1.4
   - libopenimageio=3.1
   - libtinyobjloader=2.0.0rc13
   - nlohmann_json=3.12
   - openimagedenoise=2.5
+  - pugixml=1.15
+  - spirv-headers=1.4
+  - spirv-tools=2026.4
   - tbb-devel=2023.1

@@ -10,7 +10,7 @@ dependencies:
   - embree=4.4
   - ffmpeg=8.1
   - fmt=12.2
-  - glslang=16.6
+  - glslang=16
   - gtest=1.18
   - libhwy=1.4
   - libopenimageio=3.1
@@ -19,5 +19,5 @@ dependencies:
   - openimagedenoise=2.5
   - pugixml=1.15
   - spirv-headers=1.4
-  - spirv-tools=2026.4
+  - spirv-tools=2026
   - tbb-devel=2023.1

@@ -2,7 +2,7 @@
 
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   if(sources)
     add_library(matprev_${name} STATIC ${sources})
     target_link_libraries(matprev_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
@@ -10,6 +10,15 @@ function(add_layer name)
     add_library(matprev_${name} INTERFACE)
     target_link_libraries(matprev_${name} INTERFACE ${arg_PUBLIC})
   endif()
+endfunction()
+
+# Compiles a text file in as the string NAME of <NAME.h>, so that the program needs no data files.
+function(embed_text target file name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT generated/${name}.h @ONLY
+    CONTENT "inline constexpr const char* ${name} = R\"embedded(@text@)embedded\";\n")
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 
 # The host refuses a kernel that was built against other shared headers.
@@ -59,24 +68,22 @@ endfunction()
 add_layer(base PUBLIC fmt::fmt)
 target_include_directories(matprev_base PUBLIC .)
 add_layer(image PUBLIC matprev_base TBB::tbb PRIVATE OpenImageIO::OpenImageIO)
-add_layer(config PUBLIC matprev_base matprev_contract PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(shader)
+add_layer(config PUBLIC matprev_shader PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 add_layer(mesh PUBLIC matprev_config PRIVATE tinyobjloader::tinyobjloader)
 add_layer(scene PUBLIC matprev_mesh matprev_image)
 add_layer(compare PUBLIC matprev_image matprev_contract)
 add_layer(report PUBLIC matprev_compare PRIVATE nlohmann_json::nlohmann_json)
 add_layer(render PUBLIC matprev_scene matprev_compare PRIVATE ${CMAKE_DL_LIBS})
-add_layer(jobs PUBLIC matprev_render matprev_report)
+add_subdirectory(look)
+add_layer(jobs PUBLIC matprev_look matprev_report)
+add_subdirectory(batch)
 
-# The report's page is compiled in, so that the program needs no data files.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
-file(READ report/page.html page)
-file(CONFIGURE OUTPUT generated/report_page.h @ONLY
-  CONTENT "inline constexpr const char* report_page = R\"html(@page@)html\";\n")
-target_include_directories(matprev_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+embed_text(matprev_report report/page.html report_page)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(matprev ${cli_sources})
-target_link_libraries(matprev PRIVATE matprev_jobs CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(matprev PRIVATE matprev_batch CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(baseline_flags -march=x86-64-v2)

@@ -16,14 +16,15 @@ fs::path source(const char* path) { return fs::path(SOURCE_DIR) / path; }
 
 bool may_include(const std::string& folder, const std::string& other) {
     static const std::multimap<std::string, std::string> allowed{
-        {"contract", "base"},     {"simd", "base"},       {"sampling", "simd"},
-        {"models", "sampling"},   {"models", "contract"}, {"integrator", "models"},
-        {"image", "base"},        {"config", "contract"}, {"mesh", "config"},
-        {"scene", "mesh"},        {"scene", "image"},     {"render", "scene"},
-        {"jobs", "render"},       {"flip", "simd"},       {"flip", "contract"},
-        {"module", "integrator"}, {"module", "flip"},     {"compare", "image"},
-        {"compare", "contract"},  {"report", "compare"},  {"render", "compare"},
-        {"jobs", "report"},       {"cli", "jobs"}};
+        {"contract", "base"},   {"simd", "base"},          {"sampling", "simd"},
+        {"models", "sampling"}, {"models", "contract"},    {"image", "base"},
+        {"config", "shader"},   {"mesh", "config"},        {"scene", "mesh"},
+        {"scene", "image"},     {"render", "scene"},       {"jobs", "look"},
+        {"flip", "simd"},       {"flip", "contract"},      {"module", "integrator"},
+        {"module", "flip"},     {"compare", "image"},      {"compare", "contract"},
+        {"report", "compare"},  {"render", "compare"},     {"jobs", "report"},
+        {"cli", "batch"},       {"batch", "jobs"},         {"look", "render"},
+        {"shader", "contract"}, {"interpreter", "models"}, {"integrator", "interpreter"}};
     const auto [first, last] = allowed.equal_range(folder);
     return folder == other || std::any_of(first, last, [&](const auto& edge) {
                return may_include(edge.second, other);
@@ -33,10 +34,10 @@ bool may_include(const std::string& folder, const std::string& other) {
 TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     const std::map<std::string, std::set<std::string>> library_users{
         {"hwy", {"simd"}},
-        {"OpenImageIO", {"image"}},
-        {"nlohmann", {"config", "report", "cli"}},
+        {"OpenImageIO", {"image", "look"}},
+        {"nlohmann", {"config", "report", "batch", "cli"}},
         {"CLI", {"cli"}},
-        {"tbb", {"image", "compare", "scene", "render", "jobs"}}};
+        {"tbb", {"image", "compare", "scene", "render", "look", "jobs", "batch"}}};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (!entry.is_regular_file()) continue;

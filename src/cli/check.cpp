@@ -1,5 +1,5 @@
-#include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/options.h"
 #include "cli/report.h"
 #include "render/kernel.h"
 #include "scene/assets.h"
@@ -11,21 +11,18 @@ namespace {
 std::string check_file(const std::string& file, Models models, Console& console, Report& report) {
     const Document document = load_document(file, {}, {}, models);
     const Assets assets = load_assets(document.scene, models);
-    Warnings warnings = document.scene.warnings;
-    warnings.insert(warnings.end(), assets.warnings.begin(), assets.warnings.end());
-    for (const std::string& warning : warnings) console.warn(warning);
-    report["warnings"] = warnings;
+    for (const std::string& warning : assets.warnings) console.warn(warning);
+    report["warnings"] = assets.warnings;
     if (extension_of(file) != ".obj") return "ok";
 
-    const Mesh& mesh = *assets.objects.front().mesh;
+    const Mesh& mesh = assets.objects.front().mesh->mesh;
     report["triangles"] = mesh.triangles.size();
     report["area"] = mesh.area();
     report["materials"] = mesh.slot_names;
     return fmt::format("ok, {} triangles, area {:.6g}", mesh.triangles.size(), mesh.area());
 }
 
-}  // namespace
-
+/// Reports each file by itself, and says whether all were valid.
 bool run_check(const CommonOptions& options, const std::vector<std::string>& files) {
     const Models models = load_kernel().api->models;
     Console console(options.quiet);
@@ -48,6 +45,19 @@ bool run_check(const CommonOptions& options, const std::vector<std::string>& fil
         print_report(summary);
     }
     return all_valid;
+}
+
+}  // namespace
+
+void add_check_command(Commands& commands) {
+    Command command =
+        commands.add("check", "Validate files without rendering", "materials/*.json teapot.obj");
+    auto& common = command.make<CommonOptions>();
+    auto& files = command.make<std::vector<std::string>>();
+    command.texts("files", "FILE", files, "Scenes, materials or OBJ meshes").required();
+    add_output_options(command, common);
+    command.runs(
+        [&] { return run_check(common, files) ? ExitStatus::success : ExitStatus::bad_input; });
 }
 
 }  // namespace matprev

@@ -1,10 +1,17 @@
 #include <fmt/format.h>
 
-#include "cli/commands.h"
+#include "cli/command.h"
+#include "config/material.h"
 #include "config/reference.h"
 #include "render/kernel.h"
 
 namespace matprev {
+namespace {
+
+struct ModelsOptions {
+    std::string name;
+    bool schema = false, markdown = false;
+};
 
 void run_models(const ModelsOptions& options) {
     Models models = load_kernel().api->models;
@@ -15,6 +22,22 @@ void run_models(const ModelsOptions& options) {
     } else {
         fmt::print("{}", options.markdown ? models_as_markdown(models) : models_as_text(models));
     }
+}
+
+}  // namespace
+
+void add_models_command(Commands& commands) {
+    Command command =
+        commands.add("models", "Show the lighting models' formulas and parameters", "blinn_phong");
+    auto& options = command.make<ModelsOptions>();
+    command.text("name", "NAME", options.name, "Show only this model");
+    const Option schema =
+        command.flag("--schema", options.schema, "Print the JSON Schema of a material");
+    command.flag("--markdown", options.markdown, "Print the reference page").excludes(schema);
+    command.runs([&] {
+        run_models(options);
+        return ExitStatus::success;
+    });
 }
 
 }  // namespace matprev

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/options.h"
 #include "cli/report.h"
 #include "jobs/frames.h"
 #include "jobs/render_job.h"
@@ -11,6 +11,12 @@
 
 namespace matprev {
 namespace {
+
+struct RenderOptions : SceneOptions {
+    std::string input;
+    std::vector<std::string> outputs;
+    std::string range;  ///< Only for a turntable.
+};
 
 using PlanShots = std::function<std::vector<Shot>(const SceneSpec&, Warnings&)>;
 
@@ -63,8 +69,6 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanSh
     }
 }
 
-}  // namespace
-
 void run_render(const CommonOptions& common, const RenderOptions& options) {
     run(common, options, [&](const SceneSpec& /*scene*/, Warnings& /*warnings*/) {
         return std::vector<Shot>{{1, {options.outputs.begin(), options.outputs.end()}}};
@@ -87,6 +91,50 @@ void run_turntable(const CommonOptions& common, const RenderOptions& options) {
         }
         return shots;
     });
+}
+
+void add_input_and_outputs(Command& command, RenderOptions& options, Command::Text output_help) {
+    command.text("input", "FILE", options.input, "A scene, a material or an OBJ mesh").required();
+    command
+        .repeated("-o,--output", "FILE", output_help,
+                  [&](Command::Text file) { options.outputs.push_back(file); })
+        .required();
+}
+
+void add_render(Command command) {
+    auto& common = command.make<CommonOptions>();
+    auto& options = command.make<RenderOptions>();
+    add_input_and_outputs(command, options, "A .png or .exr file; may be repeated");
+    add_scene_options(command, options);
+    add_processor_options(command, common);
+    command.runs([&] {
+        run_render(common, options);
+        return ExitStatus::success;
+    });
+}
+
+void add_turntable(Command command) {
+    auto& common = command.make<CommonOptions>();
+    auto& options = command.make<RenderOptions>();
+    add_input_and_outputs(command, options,
+                          "A .png or .exr name with #### for the frame; may be repeated");
+    add_turn_options(command, options, "Frames in the turn (default: 36)");
+    command.text("--range", "1-12", options.range, "Render only these frames, counted from 1");
+    add_scene_options(command, options);
+    add_processor_options(command, common);
+    command.runs([&] {
+        run_turntable(common, options);
+        return ExitStatus::success;
+    });
+}
+
+}  // namespace
+
+void add_render_commands(Commands& commands) {
+    add_render(commands.add("render", "Render one image",
+                            "jade.json -o jade.png -o jade.exr --set gloss=80"));
+    add_turntable(commands.add("turntable", "Render the frames of one full turn",
+                               "jade.json -o frames/jade_####.png --spin lights"));
 }
 
 }  // namespace matprev

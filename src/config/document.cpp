@@ -5,13 +5,16 @@
 
 #include <charconv>
 
+#include "config/import.h"
+
 namespace matprev {
 namespace {
 
 using Kind = Node::Kind;
 
-constexpr std::array<std::string_view, 6> scene_keys{"objects", "lights",    "camera",
-                                                     "render",  "turntable", "pedestal"};
+constexpr std::array<std::string_view, 8> scene_keys{"objects",         "lights",        "camera",
+                                                     "render",          "turntable",     "pedestal",
+                                                     "reference_balls", "shadow_catcher"};
 constexpr size_t max_extends_depth = 32;
 constexpr size_t max_override_depth = 16;
 
@@ -23,7 +26,7 @@ bool is_scene_key(std::string_view key) { return std::ranges::count(scene_keys, 
 /// Replaces file names and `extends` by the materials that they stand for.
 class MaterialExpander {
 public:
-    explicit MaterialExpander(std::vector<fs::path>& files) : files_(files) {}
+    explicit MaterialExpander(Reading& reading) : reading_(reading) {}
 
     void expand_scene(Node& scene) {
         Node* objects = scene.find("objects");
@@ -69,8 +72,7 @@ private:
                 fmt::format("more than {} materials extend one another", max_extends_depth));
         }
         chain.push_back(fs::canonical(file));
-        files_.push_back(file);
-        Node material = load_json(file);
+        Node material = load_input(file, reading_);
         if (!material.is(Kind::object))
             material.fail(fmt::format("found {}", material.describe()),
                           "expected a material: {...}");
@@ -78,7 +80,7 @@ private:
         return material;
     }
 
-    std::vector<fs::path>& files_;
+    Reading& reading_;
 };
 
 Node list_of(Node item) {
@@ -190,6 +192,7 @@ Document load_document(const fs::path& file, const Stage& stage,
                        std::span<const Override> overrides, Models models) {
     const Place place = Place::named(file.string());
     Document document;
+    Reading reading;
     Node scene;
     bool in_studio = true;
     if (Node object = Node::make(Kind::object, place); extension_of(file) == ".obj") {
@@ -199,8 +202,7 @@ Document load_document(const fs::path& file, const Stage& stage,
         object.set("mesh", Node::make(Kind::text, place, file.string()));
         scene = studio_around(object, stage);
     } else {
-        document.files.push_back(file);
-        scene = load_json(file);
+        scene = load_input(file, reading);
         in_studio = !is_scene(scene);
         if (in_studio) {
             object.set("material", scene);
@@ -222,13 +224,16 @@ Document load_document(const fs::path& file, const Stage& stage,
                   parse_option_value(fmt::format(R"({{"samples": {}}})", studio_samples), place));
     }
 
-    MaterialExpander expander(document.files);
+    MaterialExpander expander(reading);
     expander.expand_scene(scene);
     for (const Override& change : overrides) {
         apply(change, in_studio, scene);
         expander.expand_scene(scene);
     }
     document.scene = parse_scene(scene, models);
+    document.files = std::move(reading.files);
+    Warnings& warnings = document.scene.warnings;
+    warnings.insert(warnings.begin(), reading.warnings.begin(), reading.warnings.end());
     // In the studio, the material's keys stand alone, as they do for --set.
     if (in_studio && !document.scene.objects.empty()) {
         Node& object = scene.find("objects")->children.at(0);

@@ -25,7 +25,7 @@ using InputValues = std::map<std::string, std::string>;
 struct Document {
     SceneSpec scene;
     InputValues values;
-    std::vector<fs::path> files;  ///< The JSON files that were read.
+    std::vector<fs::path> files;  ///< The scenes and materials that were read.
 };
 
 /// Reads a scene, or puts a material or an OBJ file into the studio.

@@ -75,7 +75,7 @@ MaterialSpec::MaterialSpec(Models models, std::string_view name) {
                                 suggest(name, {names.begin(), names.end()})));
     }
     model = &models[model_index];
-    for (const ParamInfo& info : model->parameters) parameters.push_back({Rgb(info.fallback), {}});
+    for (const ParamInfo& info : model->parameters) parameters.push_back({info.fallback, {}});
 }
 
 ParamSpec& MaterialSpec::operator[](std::string_view parameter) {
@@ -95,7 +95,9 @@ MaterialSpec parse_material(const Node& node, Models models, Problems& problems)
 
     for (const ParamInfo& info : material.model->parameters) {
         fields.with(info.name, [&](const Node& value) {
-            material[info.name] = parse_parameter(value, info, problems);
+            material[info.name] = info.kind == ParamKind::direction
+                                      ? parse_normal_map(value, problems)
+                                      : parse_parameter(value, info, problems);
         });
     }
     fields.with("normal", [&](const Node& value) {

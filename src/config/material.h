@@ -42,6 +42,8 @@ struct MaterialSpec {
     const ModelInfo* model;
     std::vector<ParamSpec> parameters;  ///< In the order of the model's table.
     ParamSpec normal_map;               ///< `constant` scales the decoded normal.
+    std::vector<fs::path> files;        ///< What it was made from, apart from JSON and textures.
+    Warnings warnings;
 };
 
 std::vector<std::string_view> model_names(Models models);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::array<std::string_view, 3> shape_names{"sphere", "plane", "ball"};
 constexpr std::array<std::string_view, 3> spin_names{"object", "camera", "lights"};
+constexpr std::array<std::string_view, 2> up_names{"y", "z"};
 constexpr size_t max_objects = 4096;
 
 Double3 to_scale(const Node& node) {
@@ -41,7 +42,9 @@ ObjectSpec parse_object(const Node& node, Models models, Problems& problems) {
             has_mesh ? "the object has both a shape and a mesh" : "the object has no shape or mesh",
             R"(give it either "shape" (sphere, plane or ball) or "mesh" (an OBJ file))");
     }
+    bool z_up = false;
     if (has_mesh) {
+        fields.read("up", z_up, to_choice, up_names);
         object.shape = Shape::mesh;
         fields.read("smooth", object.smooth, to_flag);
         fields.with("materials", [&](const Node& by_name) {
@@ -57,6 +60,7 @@ ObjectSpec parse_object(const Node& node, Models models, Problems& problems) {
         fields.read("segments", object.segments, to_integer, Range{4, 1024});
     }
     object.transform = read_transform(fields);
+    if (z_up) object.transform = object.transform * rotation({1, 0, 0}, -90);
     fields.read("backdrop", object.backdrop, to_flag);
     fields.with("material", [&](const Node& value) {
         object.material = parse_material(value, models, problems);
@@ -120,6 +124,8 @@ SceneSpec parse_scene(const Node& root, Models models) {
     fields.with("turntable",
                 [&](const Node& node) { scene.turntable = parse_turntable(node, problems); });
     fields.read("pedestal", scene.pedestal, to_flag);
+    fields.read("reference_balls", scene.reference_balls, to_flag);
+    fields.read("shadow_catcher", scene.shadow_catcher, to_flag);
     for (const std::string_view key : {"description", "$schema"}) fields.with(key, to_text);
     fields.reject_others("a scene");
     problems.throw_if_any();

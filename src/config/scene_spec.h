@@ -42,7 +42,8 @@ struct TurntableSpec {
 struct SceneSpec {
     std::vector<ObjectSpec> objects;
     std::vector<LightSpec> lights;
-    bool pedestal = false;
+    bool pedestal = false, reference_balls = false;
+    bool shadow_catcher = false;  ///< An unseen ground, in place of any pedestal.
     CameraSpec camera;
     RenderSettings render;
     TurntableSpec turntable;

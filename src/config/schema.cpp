@@ -49,6 +49,8 @@ Json texture_with(Json properties) {
 }
 
 Json parameter_schema(const ParamInfo& parameter) {
+    if (parameter.kind == ParamKind::direction)
+        return {{"$ref", "#/$defs/normal"}, {"description", parameter.help}};
     const std::string fallback = describe_default(parameter);
     Json schema;
     if (parameter.kind == ParamKind::choice) {

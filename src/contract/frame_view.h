@@ -37,7 +37,8 @@ struct MaterialView {
     uint32_t model = 0;
     std::span<const ParamValue> parameters;  ///< In the order of the model's table.
     ParamValue normal_map;                   ///< `constant` scales the decoded normal.
-    bool textured = false;
+    bool textured = false;                   ///< It needs UVs.
+    bool oriented = false;                   ///< It needs tangents.
 };
 
 /// Two 16-byte rows, which is how the kernel fetches it.
@@ -118,8 +119,26 @@ struct EnvironmentView {
     Rgb ambient;  ///< All uniform light, `sky` included.
 };
 
+/// What a render shows. All but `picture` describe the first surface that the camera sees, and are
+/// premultiplied by its coverage, which alpha holds.
+enum class Layer : uint8_t {
+    picture,
+    albedo,
+    normal,  ///< In world space, with normal maps.
+    depth,   ///< Along the camera's axis, in the scene's units.
+    mask     ///< 1 on what the turntable shows; 0 on the pedestal, reference balls and backdrops.
+};
+
+/// Part of each pixel's samples. Parts add up to the render that has them all.
+struct SampleRange {
+    int first = 0;
+    int count = 0;  ///< 0 takes all of `settings.samples`.
+};
+
 struct FrameView {
     RenderSettings settings;
+    Layer layer = Layer::picture;
+    SampleRange range;
     Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;

@@ -23,6 +23,18 @@ struct FlipPass {
     float* errors;   ///< Each pixel keeps the larger of this and its new error.
 };
 
+/// A material on a flat surface that faces +Z, with u along +X.
+struct Probe {
+    const MaterialView& material;
+    Float2 uv;
+    Float3 view;  ///< Toward the eye.
+};
+
+struct Albedo {
+    Rgb formula;   ///< The integral of R / pi above the horizon, which may pass 1.
+    Rgb rendered;  ///< What path shading reflects and transmits, after the energy rule.
+};
+
 /// What a kernel module offers. Only plain data crosses: no vectors, ownership or exceptions.
 struct KernelApi {
     const char* build_id;  ///< First, so that a module of any other build can be told apart.
@@ -30,6 +42,9 @@ struct KernelApi {
     /// Writes the tile's linear, premultiplied pixels into the whole frame's `image`.
     void (*render_tile)(const FrameView& frame, const Tile& tile, Rgba* image) noexcept;
     void (*flip_tile)(const FlipPass& pass, const Tile& tile) noexcept;
+    /// Writes R for a light in each of the unit `directions`.
+    void (*respond)(const Probe& probe, std::span<const Float3> directions, Rgb* response) noexcept;
+    Albedo (*albedo)(const Probe& probe) noexcept;
 };
 
 }  // namespace matprev

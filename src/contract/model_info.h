@@ -4,9 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include "base/color.h"
+
 namespace matprev {
 
-enum class ParamKind : uint8_t { color, number, flag, choice };
+/// A `direction` is in tangent space, and is set by a texture in the form of a normal map.
+enum class ParamKind : uint8_t { color, number, flag, choice, direction };
 
 struct Range {
     double low = 0, high = 1;
@@ -16,7 +19,7 @@ struct Range {
 struct ParamInfo {
     std::string_view name;
     ParamKind kind;
-    float fallback;  ///< The default: a grey level, a number, 0 or 1, or an index into `choices`.
+    Rgb fallback;  ///< The default. A number, 0 or 1, or an index into `choices` fills all three.
     Range range;
     std::string_view help;
     std::span<const std::string_view> choices;

@@ -38,7 +38,6 @@ double render_shots(const Document& document, std::span<const Shot> shots, const
                     const JobListener& listener) {
     const SceneSpec& spec = document.scene;
     Assets assets = load_assets(spec, kernel.api->models);
-    std::ranges::for_each(spec.warnings, listener.on_warning);
     std::ranges::for_each(assets.warnings, listener.on_warning);
     assets.files.insert(assets.files.end(), document.files.begin(), document.files.end());
     prepare_outputs(shots, assets.files);

@@ -101,7 +101,6 @@ private:
             });
             return;
         }
-        std::ranges::for_each(document.scene.warnings, listener_.on_warning);
         std::ranges::for_each(assets.warnings, listener_.on_warning);
         for (const fs::path& asset : assets.files)
             document.values["content of " + excerpt(asset.filename().string())] = checksum(asset);

@@ -21,26 +21,26 @@ inline constexpr Range reflectance{0, 4};
 template <class Owner>
 constexpr auto param(std::string_view name, Color Owner::* member, float grey, Range range,
                      std::string_view help) {
-    return Param<Owner, Color>{{name, ParamKind::color, grey, range, help, {}}, member};
+    return Param<Owner, Color>{{name, ParamKind::color, Rgb(grey), range, help, {}}, member};
 }
 
 template <class Owner>
 constexpr auto param(std::string_view name, Float Owner::* member, float fallback, Range range,
                      std::string_view help) {
-    return Param<Owner, Float>{{name, ParamKind::number, fallback, range, help, {}}, member};
+    return Param<Owner, Float>{{name, ParamKind::number, Rgb(fallback), range, help, {}}, member};
 }
 
 /// A flag that is off by default.
 template <class Owner>
 constexpr auto param(std::string_view name, bool Owner::* member, std::string_view help) {
-    return Param<Owner, bool>{{name, ParamKind::flag, 0, {}, help, {}}, member};
+    return Param<Owner, bool>{{name, ParamKind::flag, {}, {}, help, {}}, member};
 }
 
 /// A choice of the enumerators that `choices` names in order. The first is the default.
 template <class Owner, class Enum>
 constexpr auto param(std::string_view name, Enum Owner::* member,
                      std::span<const std::string_view> choices, std::string_view help) {
-    return Param<Owner, Enum>{{name, ParamKind::choice, 0, {}, help, choices}, member};
+    return Param<Owner, Enum>{{name, ParamKind::choice, {}, {}, help, choices}, member};
 }
 
 /// A model's table without the members, as the host reads it.

@@ -19,7 +19,8 @@ void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept
     integrator->render_tile(frame, tile, image);
 }
 
-constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile};
+constexpr KernelApi api{
+    MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile, nullptr, nullptr};
 
 }  // namespace
 }  // namespace matprev

@@ -10,7 +10,11 @@ namespace {
 
 class AssetLoader {
 public:
-    AssetLoader(const SceneSpec& scene, Models models) : scene_(scene), models_(models) {}
+    AssetLoader(const SceneSpec& scene, Models models, std::shared_ptr<Cache> cache)
+        : scene_(scene), models_(models) {
+        assets_.cache = std::move(cache);
+        assets_.warnings = scene.warnings;
+    }
 
     Assets load() {
         for (const ObjectSpec& object : scene_.objects) {
@@ -18,20 +22,31 @@ public:
                     [&] { assets_.objects.push_back(load_object(object)); });
         }
         for (const ObjectAssets& object : assets_.objects) {
-            for (const MaterialSpec& material : object.materials) load_textures(material);
+            for (const MaterialSpec& material : object.materials) load_material(material);
         }
         for (const LightSpec& light : scene_.lights) {
-            if (light.image) assets_.environment = load_image(*light.image, TextureKey::Use::color);
+            if (!light.image) continue;
+            assets_.environment =
+                load_texture(*light.image, TextureKey::Use::color, Texture::Mips::none);
+            assets_.environment_key =
+                key_of({*light.image, TextureKey::Use::color}, Texture::Mips::none);
         }
         problems_.throw_if_any();
         return std::move(assets_);
     }
 
 private:
-    struct MeshFile {
-        std::shared_ptr<const Mesh> mesh;
-        std::vector<fs::path> libraries;
-    };
+    static std::string key_of(const TextureKey& key, Texture::Mips mips) {
+        return fmt::format("texture {} {} {} {} {}", int(key.encoding), int(key.channel),
+                           int(key.use), int(mips), version_of(key.file));
+    }
+
+    void warn_once(const Warnings& warnings) {
+        for (const std::string& warning : warnings) {
+            if (std::ranges::count(assets_.warnings, warning) == 0)
+                assets_.warnings.push_back(warning);
+        }
+    }
 
     /// Adds to a fault in `file` the place that named it.
     template <class Step>
@@ -49,8 +64,8 @@ private:
         const MaterialSpec fallback = object.material.value_or(MaterialSpec(models_, "lambert"));
         if (object.shape != Shape::mesh) return {nullptr, {fallback}};
 
-        const MeshFile& file = load_mesh(object);
-        const std::vector<std::string>& slots = file.mesh->slot_names;
+        const auto file = load_mesh(object);
+        const std::vector<std::string>& slots = file->mesh.slot_names;
         std::map<std::string, MaterialSpec> by_name = object.named_materials;
         for (const auto& [name, material] : by_name) {
             if (std::ranges::count(slots, name) == 0) {
@@ -58,9 +73,9 @@ private:
                                         object.mesh.string(), excerpt(name), suggest(name, slots)));
             }
         }
-        if (!object.material && by_name.size() < slots.size()) add_libraries(file, by_name);
+        if (!object.material && by_name.size() < slots.size()) add_libraries(*file, by_name);
 
-        ObjectAssets result{file.mesh, {}};
+        ObjectAssets result{file, {}};
         for (const std::string& slot : slots) {
             const auto found = by_name.find(slot);
             result.materials.push_back(found != by_name.end() ? found->second : fallback);
@@ -75,22 +90,27 @@ private:
         return result;
     }
 
-    const MeshFile& load_mesh(const ObjectSpec& object) {
-        MeshFile& cached = meshes_[{object.mesh, object.smooth}];
-        if (!cached.mesh) {
-            const ObjFile obj = read_obj(object.mesh, assets_.warnings);
-            auto mesh = std::make_shared<const Mesh>(build_mesh(obj.polygons, object.smooth));
-            if (mesh->area() == 0)
+    std::shared_ptr<const TracedMesh> load_mesh(const ObjectSpec& object) {
+        const std::string key = fmt::format("mesh {} {} {}", object.smooth, version_of(object.mesh),
+                                            object.mesh.string());
+        auto file = assets_.cache->get(key, [&] {
+            Warnings warnings;
+            const ObjFile obj = read_obj(object.mesh, warnings);
+            TracedMesh traced(build_mesh(obj.polygons, object.smooth));
+            if (traced.mesh.area() == 0)
                 throw Error(fmt::format("{}: no face has any area", object.mesh.string()));
-            cached = {mesh, obj.libraries};
-        }
-        return cached;
+            traced.libraries = obj.libraries;
+            traced.warnings = warnings;
+            return traced;
+        });
+        warn_once(file->warnings);
+        return file;
     }
 
-    void add_libraries(const MeshFile& file, std::map<std::string, MaterialSpec>& by_name) {
+    void add_libraries(const TracedMesh& file, std::map<std::string, MaterialSpec>& by_name) {
         for (const fs::path& library : file.libraries) {
+            assets_.files.push_back(library);
             if (std::error_code reason; fs::is_regular_file(library, reason)) {
-                assets_.files.push_back(library);
                 by_name.merge(read_mtl(library, models_, assets_.warnings));
             } else {
                 assets_.warnings.push_back(
@@ -99,11 +119,14 @@ private:
         }
     }
 
-    void load_textures(const MaterialSpec& material) {
+    void load_material(const MaterialSpec& material) {
+        assets_.files.insert(assets_.files.end(), material.files.begin(), material.files.end());
+        warn_once(material.warnings);
         const auto load = [&](const ParamSpec& parameter, TextureKey::Use use) {
             if (!parameter.texture) return;
             const auto [entry, added] = assets_.textures.try_emplace({*parameter.texture, use});
-            if (added) entry->second = load_image(*parameter.texture, use);
+            if (added)
+                entry->second = load_texture(*parameter.texture, use, mips_for(scene_.render));
         };
         for (size_t i = 0; i < material.parameters.size(); ++i) {
             load(material.parameters[i],
@@ -112,24 +135,28 @@ private:
         load(material.normal_map, TextureKey::Use::data);
     }
 
-    Image load_image(const TextureSpec& texture, TextureKey::Use use) {
-        Image image;
-        attempt(texture.place, texture.file,
-                [&] { image = decode_texture({texture, use}, assets_.warnings); });
-        return image;
+    std::shared_ptr<const Texture> load_texture(const TextureSpec& spec, TextureKey::Use use,
+                                                Texture::Mips mips) {
+        const TextureKey key(spec, use);
+        std::shared_ptr<const Texture> texture;
+        attempt(spec.place, spec.file, [&] {
+            texture =
+                assets_.cache->get(key_of(key, mips), [&] { return read_texture(key, mips); });
+            warn_once(texture->warnings);
+        });
+        return texture;
     }
 
     const SceneSpec& scene_;
     Models models_;
     Assets assets_;
     Problems problems_;
-    std::map<std::pair<fs::path, bool>, MeshFile> meshes_;
 };
 
 }  // namespace
 
-Assets load_assets(const SceneSpec& scene, Models models) {
-    return AssetLoader(scene, models).load();
+Assets load_assets(const SceneSpec& scene, Models models, std::shared_ptr<Cache> cache) {
+    return AssetLoader(scene, models, std::move(cache)).load();
 }
 
 }  // namespace matprev

@@ -1,29 +1,32 @@
 #pragma once
 
-#include <map>
-#include <memory>
-
 #include "config/scene_spec.h"
-#include "mesh/mesh.h"
+#include "scene/cache.h"
 #include "scene/texture.h"
+#include "scene/traced_mesh.h"
 
 namespace matprev {
 
 struct ObjectAssets {
-    std::shared_ptr<const Mesh> mesh;     ///< Only for an object that comes from a file.
-    std::vector<MaterialSpec> materials;  ///< One for each slot, or one for all.
+    std::shared_ptr<const TracedMesh> mesh;  ///< Only for an object that comes from a file.
+    std::vector<MaterialSpec> materials;     ///< One for each slot, or one for all.
 };
+
+using Textures = std::map<TextureKey, std::shared_ptr<const Texture>>;
 
 /// The decoded content of every file that a scene names.
 struct Assets {
     std::vector<ObjectAssets> objects;
-    std::map<TextureKey, Image> textures;
-    Image environment;
-    std::vector<fs::path> files;
-    Warnings warnings;
+    Textures textures;
+    std::shared_ptr<const Texture> environment;
+    std::string environment_key;  ///< Under which `cache` has it.
+    std::vector<fs::path> files;  ///< With those that were looked for and are missing.
+    Warnings warnings;            ///< With those of the scene.
+    std::shared_ptr<Cache> cache;
 };
 
 /// Throws the faults of all the files together.
-Assets load_assets(const SceneSpec& scene, Models models);
+Assets load_assets(const SceneSpec& scene, Models models,
+                   std::shared_ptr<Cache> cache = std::make_shared<Cache>());
 
 }  // namespace matprev

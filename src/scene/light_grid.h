@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "image/image.h"
+#include "scene/cache.h"
 
 namespace matprev {
 
@@ -10,6 +11,8 @@ namespace matprev {
 struct LightGrid {
     Image cells;
     std::vector<uint32_t> squares;  ///< Empty when the image is too even to be worth aiming at.
+
+    size_t bytes() const { return bytes_of(cells.pixels) + bytes_of(squares); }
 };
 
 /// `max_height` is a power of two.

@@ -1,5 +1,7 @@
 #include "scene/lighting.h"
 
+#include <fmt/format.h>
+
 #include "scene/studio.h"
 
 namespace matprev {
@@ -16,18 +18,29 @@ float cos_half(double degrees) { return float(cos(radians(degrees / 2))); }
 
 }  // namespace
 
-Lighting::Lighting(const SceneSpec& scene, Image image)
-    : specs_(scene.lights), gamma_(scene.render.color_space == ColorSpace::gamma) {
+Lighting::Lighting(const SceneSpec& scene, const Assets& assets)
+    : specs_(scene.lights),
+      gamma_(scene.render.color_space == ColorSpace::gamma),
+      image_(assets.environment) {
     const auto environment = std::ranges::find_if(specs_, has_image);
     if (environment == specs_.end()) return;
-    if (environment->preset != nullptr) image = paint_environment(*environment->preset);
+    Cache& cache = *assets.cache;
+    std::string key = assets.environment_key;
+    if (const Preset* preset = environment->preset) {
+        key = fmt::format("preset {}", preset->name);
+        image_ = cache.get(
+            key, [&] { return Texture(paint_environment(*preset), Texture::Mips::none); });
+    }
 
     if (scene.render.shading == Shading::forward) {
-        irradiance_ = Texture(convolve_irradiance(image), Texture::Mips::none);
+        irradiance_ = cache.get(fmt::format("irradiance of {}", key), [&] {
+            return Texture(convolve_irradiance(image_->finest()), Texture::Mips::none);
+        });
     } else {
-        grid_ = build_light_grid(image, scene.render.exact ? 4096 : 512);
+        const int height = scene.render.exact ? 4096 : 512;
+        grid_ = cache.get(fmt::format("grid {} of {}", height, key),
+                          [&] { return build_light_grid(image_->finest(), height); });
     }
-    image_ = Texture(std::move(image), Texture::Mips::none);
 }
 
 Rgb Lighting::power_of(const LightSpec& light) const {
@@ -55,7 +68,7 @@ std::vector<LightView> Lighting::lights(const Transform& to_kernel) const {
             view.kind = LightKind::rect;
             view.frame = (frame * scaling({light.size.x * scale / 2, light.size.y * scale / 2, 1}))
                              .rounded();
-        } else if (has_image(light) && !grid_.squares.empty()) {
+        } else if (has_image(light) && grid_ && !grid_->squares.empty()) {
             view.kind = LightKind::environment;
         } else {
             continue;  // Even light is best found by reflected rays alone.
@@ -67,11 +80,13 @@ std::vector<LightView> Lighting::lights(const Transform& to_kernel) const {
 
 EnvironmentView Lighting::environment(const Transform& to_kernel) const {
     EnvironmentView view;
-    view.image = image_.view();
-    view.irradiance = irradiance_.view();
-    view.grid = grid_.cells.pixels.empty() ? nullptr : grid_.cells.pixels.data();
-    view.grid_height = uint32_t(grid_.cells.height);
-    view.squares = grid_.squares;
+    if (image_) view.image = image_->view();
+    if (irradiance_) view.irradiance = irradiance_->view();
+    if (grid_) {
+        view.grid = grid_->cells.pixels.data();
+        view.grid_height = uint32_t(grid_->cells.height);
+        view.squares = grid_->squares;
+    }
     for (const LightSpec& light : specs_) {
         const Rgb linear = light.color * float(light.intensity);
         if (has_image(light)) {

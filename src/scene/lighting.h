@@ -1,16 +1,14 @@
 #pragma once
 
-#include "config/scene_spec.h"
+#include "scene/assets.h"
 #include "scene/light_grid.h"
-#include "scene/texture.h"
 
 namespace matprev {
 
 /// A scene's lights, with the environment's tables.
 class Lighting {
 public:
-    /// `image` is the decoded image of the environment light, if it names one.
-    Lighting(const SceneSpec& scene, Image image);
+    Lighting(const SceneSpec& scene, const Assets& assets);
 
     /// `to_kernel` takes the lights' coordinates to the kernel's, and scales uniformly.
     std::vector<LightView> lights(const Transform& to_kernel) const;
@@ -22,8 +20,8 @@ private:
 
     std::vector<LightSpec> specs_;
     bool gamma_;
-    Texture image_, irradiance_;
-    LightGrid grid_;
+    std::shared_ptr<const Texture> image_, irradiance_;
+    std::shared_ptr<const LightGrid> grid_;
 };
 
 }  // namespace matprev

@@ -1,29 +1,28 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
-#include "scene/texture.h"
+#include "scene/assets.h"
 
 namespace matprev {
 
 /// Owns what MaterialViews point to.
 class Materials {
 public:
-    Materials(std::map<TextureKey, Image> images, const RenderSettings& settings);
+    Materials(Textures textures, ColorSpace color_space);
 
     MaterialView add(const MaterialSpec& material);
 
-    /// A Lambert material with an image of linear colours.
-    MaterialView add_painted(Image image, Models models);
+    /// A Lambert material with a texture in the shading's colour space.
+    MaterialView add_painted(std::shared_ptr<const Texture> texture, Models models);
 
 private:
     ParamValue to_value(const ParamSpec& parameter, TextureKey::Use use) const;
+    ParamValue to_direction(const ParamSpec& parameter) const;
 
     ColorSpace color_space_;
-    Texture::Mips mips_;
-    std::map<TextureKey, Texture> textures_;
-    std::deque<Texture> painted_;
+    Textures textures_;
+    std::vector<std::shared_ptr<const Texture>> painted_;
     std::deque<std::vector<ParamValue>> values_;
 };
 

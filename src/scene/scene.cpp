@@ -1,7 +1,8 @@
 #include "scene/scene.h"
 
+#include <fmt/format.h>
+
 #include "mesh/shapes.h"
-#include "scene/bvh.h"
 #include "scene/studio.h"
 
 namespace matprev {
@@ -23,11 +24,12 @@ Float3 magnitude_of(const Transform& to_world, const Double3& half_size) {
 }  // namespace
 
 Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
-    : settings_(spec.render),
+    : cache_(assets.cache),
+      settings_(spec.render),
       fov_degrees_(spec.camera.fov_degrees),
       spin_(spec.turntable.spin),
-      materials_(std::move(assets.textures), spec.render),
-      lighting_(spec, std::move(assets.environment)) {
+      materials_(std::move(assets.textures), spec.render.color_space),
+      lighting_(spec, assets) {
     for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
     layout_ = lay_out(spec, placed_);
     if (layout_.pedestal) add_pedestal(*layout_.pedestal, models);
@@ -53,37 +55,36 @@ void Scene::add_pedestal(const Transform& placement, Models models) {
     MaterialSpec rim(models, "lambert");
     rim["color"].constant = pedestal_color;
     const PlacedObject placed{Geometry::disc, nullptr, placement};
-    place(placed, nullptr, std::array{materials_.add_painted(paint_dial(), models)});
-    place(placed, std::make_shared<const Mesh>(make_pedestal_rim()),
+    const bool gamma = settings_.color_space == ColorSpace::gamma;
+    const auto dial = cache_->get(fmt::format("dial {} {}", gamma, settings_.exact), [&] {
+        Image image = paint_dial();
+        if (gamma) {
+            for (Rgba& texel : image.pixels) texel.rgb = encode_srgb(texel.rgb);
+        }
+        return Texture(std::move(image), mips_for(settings_));
+    });
+    place(placed, nullptr, std::array{materials_.add_painted(dial, models)});
+    place(placed, cache_->get("pedestal", [] { return TracedMesh(make_pedestal_rim()); }),
           std::array{materials_.add(rim)});
 }
 
-std::shared_ptr<const Mesh> Scene::built_in_mesh(Shape shape, int segments) {
-    std::shared_ptr<const Mesh>& mesh = built_in_[{shape, segments}];
-    if (!mesh) {
+std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments) {
+    return cache_->get(fmt::format("shape {} {}", int(shape), segments), [&] {
         const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
-        mesh = std::make_shared<const Mesh>(shape == Shape::plane ? make_plane()
-                                                                  : make_round(segments));
-    }
-    return mesh;
+        return TracedMesh(shape == Shape::plane ? make_plane() : make_round(segments));
+    });
 }
 
 /// `mesh`, if there is one, takes the place of the analytic shape.
-void Scene::place(PlacedObject placed, const std::shared_ptr<const Mesh>& mesh,
+void Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
                   std::span<const MaterialView> materials) {
     ObjectView view;
     if (mesh) {
-        TracedMesh& traced = meshes_[mesh];
-        if (!traced.bvh) traced.bvh = build_bvh(*mesh);
-        const auto is_bumpy = [](const MaterialView& material) {
-            return material.normal_map.textured();
-        };
-        if (traced.tangents.empty() && std::ranges::any_of(materials, is_bumpy))
-            traced.tangents = compute_tangents(*mesh);
-        view.mesh = {traced.bvh.get(),       mesh->vertices.data(), mesh->triangles.data(),
-                     traced.tangents.data(), mesh->half_size,       materials.size() == 1};
-        placed = {Geometry::mesh, mesh.get(), placed.transform * mesh->to_original,
+        view.mesh = mesh->view(std::ranges::any_of(materials, &MaterialView::oriented));
+        view.mesh.single_slot = materials.size() == 1;
+        placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
                   placed.backdrop};
+        meshes_.push_back(mesh);
     }
     view.geometry = placed.geometry;
     view.first_surface = uint32_t(surfaces_.size());

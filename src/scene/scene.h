@@ -37,25 +37,20 @@ public:
     Frame frame(double degrees) const;
 
 private:
-    struct TracedMesh {
-        std::shared_ptr<RTCSceneTy> bvh;
-        std::vector<Tangent> tangents;
-    };
-
     void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
     void add_pedestal(const Transform& placement, Models models);
-    void place(PlacedObject placed, const std::shared_ptr<const Mesh>& mesh,
+    void place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
                std::span<const MaterialView> materials);
-    std::shared_ptr<const Mesh> built_in_mesh(Shape shape, int segments);
+    std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
+    std::shared_ptr<Cache> cache_;
     RenderSettings settings_;
     double fov_degrees_;
     Spin spin_;
     Materials materials_;
     Lighting lighting_;
     Layout layout_;
-    std::map<std::pair<Shape, int>, std::shared_ptr<const Mesh>> built_in_;
-    std::map<std::shared_ptr<const Mesh>, TracedMesh> meshes_;
+    std::vector<std::shared_ptr<const TracedMesh>> meshes_;
     std::vector<PlacedObject> placed_;
     std::vector<ObjectView> objects_;  ///< Each frame fills in their transforms.
     std::vector<SurfaceView> surfaces_;

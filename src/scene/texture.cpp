@@ -46,8 +46,6 @@ Rgb decode_integer_srgb(const Rgb& encoded) {
     return {decode(encoded.x), decode(encoded.y), decode(encoded.z)};
 }
 
-}  // namespace
-
 Image decode_texture(const TextureKey& key, Warnings& warnings) {
     StoredImage stored = read_image(key.file);
     if (!stored.integer()) make_finite(stored.image, key.file, warnings);
@@ -71,6 +69,15 @@ Image decode_texture(const TextureKey& key, Warnings& warnings) {
     return std::move(stored.image);
 }
 
+}  // namespace
+
+Texture read_texture(const TextureKey& key, Texture::Mips mips) {
+    Warnings warnings;
+    Texture texture(decode_texture(key, warnings), mips);
+    texture.warnings = std::move(warnings);
+    return texture;
+}
+
 Texture::Texture(Image image, Mips mips) {
     levels_.push_back({0, float(image.width), float(image.height)});
     std::vector<Image> smaller;
@@ -81,10 +88,11 @@ Texture::Texture(Image image, Mips mips) {
         levels_.push_back({uint32_t(total), float(last->width), float(last->height)});
         total += last->pixels.size();
     }
-    texels_ = std::move(image.pixels);
-    texels_.reserve(total);
+    finest_ = std::move(image);
+    std::vector<Rgba>& texels = finest_.pixels;
+    texels.reserve(total);
     for (const Image& level : smaller)
-        texels_.insert(texels_.end(), level.pixels.begin(), level.pixels.end());
+        texels.insert(texels.end(), level.pixels.begin(), level.pixels.end());
 }
 
 }  // namespace matprev

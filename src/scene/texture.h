@@ -29,22 +29,30 @@ struct TextureKey {
     Use use;
 };
 
-/// The finite, non-negative values that the kernel should see.
-Image decode_texture(const TextureKey& key, Warnings& warnings);
-
 /// An image in the form that the kernel looks up.
 class Texture {
 public:
     enum class Mips : uint8_t { none, all };
 
-    Texture() = default;
     Texture(Image image, Mips mips);
 
-    TextureView view() const { return {texels_.empty() ? nullptr : texels_.data(), levels_}; }
+    TextureView view() const { return {finest_.pixels.data(), levels_}; }
+    /// Its pixels go on with those of the smaller levels.
+    const Image& finest() const { return finest_; }
+    size_t bytes() const { return finest_.pixels.size() * sizeof(Rgba); }
+
+    Warnings warnings;
 
 private:
-    std::vector<Rgba> texels_;
+    Image finest_;
     std::vector<MipLevel> levels_;
 };
+
+inline Texture::Mips mips_for(const RenderSettings& settings) {
+    return settings.exact ? Texture::Mips::none : Texture::Mips::all;
+}
+
+/// The finite, non-negative values that the kernel should see.
+Texture read_texture(const TextureKey& key, Texture::Mips mips);
 
 }  // namespace matprev

@@ -20,7 +20,7 @@ Model make(const Values& values) {
 
         float at(size_t index) const {
             const ParamInfo& info = parameter_infos<Model>[index];
-            return values.contains(info.name) ? values.at(info.name) : info.fallback;
+            return values.contains(info.name) ? values.at(info.name) : info.fallback.x;
         }
         Color varying(size_t index) const { return Color(at(index)); }
         int uniform(size_t index) const { return int(at(index)); }
@@ -56,8 +56,8 @@ std::vector<Values> variants(Settings settings_of) {
 template <class Model>
 std::vector<Values> usual_variants() {
     return variants<Model>([](const ParamInfo& info) {
-        return std::array{max(info.fallback * 0.25, info.range.low),
-                          min(info.fallback * 4.0, info.range.high)};
+        return std::array{max(info.fallback.x * 0.25, info.range.low),
+                          min(info.fallback.x * 4.0, info.range.high)};
     });
 }
 

@@ -1,9 +1,9 @@
-#include "scene/bvh.h"
+#include "scene/traced_mesh.h"
 
 #include <fmt/format.h>
 
-#include "base/diagnostics.h"
 #include "contract/embree.h"
+#include "scene/cache.h"
 
 namespace matprev {
 namespace {
@@ -20,8 +20,6 @@ RTCDevice shared_device() {
     if (device == nullptr) throw Error("Embree cannot start on this processor");
     return device;
 }
-
-}  // namespace
 
 std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh) {
     RTCDevice device = shared_device();
@@ -41,6 +39,22 @@ std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh) {
     rtcCommitScene(scene.get());
     check(device);
     return scene;
+}
+
+}  // namespace
+
+MeshView TracedMesh::view(bool with_tangents) const {
+    if (!bvh_) bvh_ = build_bvh(mesh);
+    if (with_tangents && tangents_.empty()) tangents_ = compute_tangents(mesh);
+    return {bvh_.get(), mesh.vertices.data(), mesh.triangles.data(), tangents_.data(),
+            mesh.half_size};
+}
+
+size_t TracedMesh::bytes() const {
+    constexpr size_t bvh_bytes_per_triangle = 64;
+    return bytes_of(mesh.vertices) +
+           mesh.triangles.size() *
+               (sizeof(Triangle) + 3 * sizeof(Tangent) + bvh_bytes_per_triangle);
 }
 
 }  // namespace matprev

@@ -1,0 +1,7 @@
+#include "cli/command.h"
+
+namespace matprev {
+
+void add_batch_command(Commands& /*commands*/) {}
+
+}  // namespace matprev

@@ -1,0 +1,98 @@
+#include "cli/options.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "render/threads.h"
+
+namespace matprev {
+namespace {
+
+using Text = Command::Text;
+
+/// Options that stand for `--set key=VALUE`, and are validated with the scene.
+struct Shorthands {
+    Command& command;
+    std::vector<Override>& overrides;
+
+    void value(Text name, Text type, Text key, Text help) const {
+        command.handled(name, type, help, [name, key, &all = overrides](Text value) {
+            all.push_back({name, key, value});
+        });
+    }
+
+    void flag(Text name, Text key, Text help) const {
+        command.flag(name, help,
+                     [name, key, &all = overrides] { all.push_back({name, key, "true"}); });
+    }
+};
+
+Override to_override(Text assignment) {
+    const size_t equals = assignment.find('=');
+    const std::string source = fmt::format("--set {}", excerpt(assignment));
+    if (equals == std::string::npos || equals == 0)
+        throw Error(source + ": expected path=value, as in gloss=40");
+    return {source, assignment.substr(0, equals), assignment.substr(equals + 1)};
+}
+
+void add_stage_options(Command& command, SceneOptions& scene) {
+    const Shorthands shorthands{command, scene.overrides};
+    const Option shape = command.text("--shape", "sphere|ball", scene.stage.shape,
+                                      "Show a material on this shape (default: ball)");
+    command.text("--mesh", "FILE", scene.stage.mesh, "Show a material on this OBJ mesh")
+        .excludes(shape);
+    shorthands.flag("--smooth", "objects.0.smooth",
+                    "Smooth a mesh that has no normals or smoothing groups");
+    shorthands.value("--up", "y|z", "objects.0.up", "The mesh's upward axis (default: y)");
+    command.text("--env", "NAME|FILE", scene.stage.environment,
+                 fmt::format("Light it with a latitude-longitude image, or one of: {}",
+                             fmt::join(preset_names(), ", ")));
+    shorthands.flag("--reference-balls", "reference_balls", "Add a grey and a chrome ball");
+    shorthands.flag("--shadow-catcher", "shadow_catcher",
+                    "Make the background transparent, and keep the shadow on the ground");
+}
+
+}  // namespace
+
+void add_output_options(Command& command, CommonOptions& common) {
+    command.flag("--quiet", common.quiet, "Print only warnings and failures");
+    command.flag("--json", common.json, "Print a JSON summary on stdout");
+}
+
+void add_processor_options(Command& command, CommonOptions& common) {
+    common.threads = default_thread_count();
+    command.handled("--threads", "N", "Worker threads (default: every core)", [&](Text count) {
+        common.threads = int(to_integer(typed("--threads", count), {1, 1024}));
+    });
+    command.text("--isa", "baseline|avx2|avx512", common.isa,
+                 "Force a kernel (default: the best for this processor)");
+    add_output_options(command, common);
+}
+
+void add_turn_options(Command& command, SceneOptions& scene, Text frames_help) {
+    const Shorthands shorthands{command, scene.overrides};
+    shorthands.value("--frames", "N", "turntable.frames", frames_help);
+    shorthands.value("--spin", "object|camera|lights", "turntable.spin",
+                     "What turns (default: object)");
+}
+
+void add_scene_options(Command& command, SceneOptions& scene) {
+    add_stage_options(command, scene);
+    command.repeated("--set", "PATH=VALUE", "Change a value of the input; may be repeated",
+                     [&](Text assignment) { scene.overrides.push_back(to_override(assignment)); });
+    command.handled("--size", "WxH", "Image size in pixels (default: 512x512)", [&](Text size) {
+        const size_t cross = size.find_first_of("xX");
+        const std::string source = fmt::format("--size {}", excerpt(size));
+        scene.overrides.push_back({source, "render.width", size.substr(0, cross)});
+        scene.overrides.push_back({source, "render.height", size.substr(cross + 1)});
+    });
+    const Shorthands shorthands{command, scene.overrides};
+    shorthands.value(
+        "--samples", "N", "render.samples",
+        fmt::format(
+            "Samples per pixel (default: {}, or {} for a material in a built-in environment)",
+            RenderSettings().samples, studio_samples));
+    shorthands.value("--seed", "N", "render.seed", "Picks another pattern of noise (default: 0)");
+}
+
+}  // namespace matprev

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/command.h"
+#include "config/document.h"
+
+// Options that several commands share.
+namespace matprev {
+
+struct CommonOptions {
+    std::string isa;
+    int threads = 0;
+    bool quiet = false, json = false;
+};
+
+/// How the command line changes each input.
+struct SceneOptions {
+    Stage stage;
+    std::vector<Override> overrides;
+};
+
+/// --quiet and --json.
+void add_output_options(Command& command, CommonOptions& common);
+/// --threads and --isa, and the output options.
+void add_processor_options(Command& command, CommonOptions& common);
+/// --frames and --spin.
+void add_turn_options(Command& command, SceneOptions& scene, const std::string& frames_help);
+/// The stage, --set and its shorthands.
+void add_scene_options(Command& command, SceneOptions& scene);
+
+}  // namespace matprev

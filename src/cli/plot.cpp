@@ -1,0 +1,7 @@
+#include "cli/command.h"
+
+namespace matprev {
+
+void add_plot_command(Commands& /*commands*/) {}
+
+}  // namespace matprev

@@ -1,0 +1,1 @@
+add_layer(look PUBLIC matprev_render)

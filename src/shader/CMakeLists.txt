@@ -1,0 +1,1 @@
+add_layer(shader PUBLIC matprev_base matprev_contract)

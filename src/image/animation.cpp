@@ -1,0 +1,109 @@
+#include "image/animation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/diagnostics.h"
+#include "image/installation.h"
+
+namespace matprev {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string ffmpeg() {
+    const fs::path beside_libraries = library_prefix() / "bin/ffmpeg";
+    return fs::exists(beside_libraries) ? beside_libraries : "ffmpeg";
+}
+
+Words encoder_options(const std::string& extension, bool opaque) {
+    if (extension == ".gif") {
+        // One palette and an ordered dither keep the still parts of the picture still. Writing
+        // only what changed would leave trails where there is transparency.
+        return {
+            "-vf",       "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
+            "-gifflags", opaque ? "offsetting+transdiff" : "0",
+            "-loop",     "0",
+            "-f",        "gif"};
+    }
+    if (extension == ".webp") {
+        return {"-c:v", "libwebp_anim", "-pix_fmt", "bgra", "-quality",
+                "92",   "-loop",        "0",        "-f",   "webp"};
+    }
+    // Players need 4:2:0, which needs even sizes, and they guess the colours unless told.
+    const std::string filters = fmt::format(
+        "{}pad=ceil(iw/2)*2:ceil(ih/2)*2,"
+        "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p,"
+        "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+        opaque ? "" : "premultiply=inplace=1,");
+    return {"-vf", filters,     "-c:v",       "libx264", "-crf",
+            "16",  "-movflags", "+faststart", "-f",      "mp4"};
+}
+
+}  // namespace
+
+bool is_animation_name(const fs::path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".gif" || extension == ".webp" || extension == ".mp4";
+}
+
+void require_animation_encoder() {
+    try {
+        run_program({ffmpeg(), "-version"});
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}\n  animations need ffmpeg on PATH", error.what()));
+    }
+}
+
+// Browsers slow down a GIF that has more than 50 frames a second.
+double default_frame_rate(int frames_in_turn) {
+    return std::clamp(frames_in_turn / 3.0, 1.0, 50.0);
+}
+
+void Animation::add(const Image& shown) {
+    if (width_ > 0 && (shown.width != width_ || shown.height != height_))
+        throw Error("the frames of an animation must all have one size");
+    width_ = shown.width;
+    height_ = shown.height;
+    std::string bytes;
+    bytes.reserve(4 * shown.pixels.size());
+    for (const Rgba& pixel : shown.pixels) {
+        for (size_t i = 0; i < 4; ++i)
+            bytes += char(std::lrint(255 * std::clamp(pixel.channel(i), 0.0f, 1.0f)));
+        opaque_ = opaque_ && bytes.back() == char(255);
+    }
+    frames_.append(bytes);
+}
+
+void Animation::write(const fs::path& file, double frames_per_second) const {
+    Words words{ffmpeg(),
+                "-v",
+                "error",
+                "-xerror",
+                "-nostdin",
+                "-y",
+                "-f",
+                "rawvideo",
+                "-pixel_format",
+                "rgba",
+                "-video_size",
+                fmt::format("{}x{}", width_, height_),
+                "-framerate",
+                fmt::format("{}", frames_per_second),
+                "-i",
+                "pipe:0"};
+    std::ranges::copy(encoder_options(extension_of(file), opaque_), std::back_inserter(words));
+    words.emplace_back("/dev/stdout");  // Unlike pipe:1, this lets ffmpeg go back to the header.
+    std::string bytes;
+    try {
+        bytes = run_program(std::move(words), frames_);
+    } catch (const Error& error) {
+        throw Error(
+            fmt::format("{}: cannot encode the animation: {}", file.string(), error.what()));
+    }
+    write_atomically(file, bytes);
+}
+
+}  // namespace matprev

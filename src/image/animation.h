@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/files.h"
+#include "base/process.h"
+#include "image/image.h"
+
+namespace matprev {
+
+/// Whether the name ends in .gif, .webp or .mp4.
+bool is_animation_name(const fs::path& file);
+
+/// Throws unless ffmpeg runs. Call it before any time is spent on frames.
+void require_animation_encoder();
+
+/// Frames a second at which a whole turn takes three seconds, as far as players allow.
+double default_frame_rate(int frames_in_turn);
+
+/// Collects frames in a temporary file, and has ffmpeg encode them as a loop.
+class Animation {
+public:
+    /// Takes pixels as a PNG stores them: sRGB from 0 to 1, with straight alpha.
+    void add(const Image& shown);
+
+    /// Writes atomically, in the format that the name ends in. It may be called for several files.
+    /// WebP keeps alpha, GIF rounds it to clear or opaque, and MP4 shows black through it.
+    void write(const fs::path& file, double frames_per_second) const;
+
+private:
+    ScratchFile frames_;
+    int width_ = 0, height_ = 0;
+    bool opaque_ = true;
+};
+
+}  // namespace matprev

@@ -95,4 +95,9 @@ void add_scene_options(Command& command, SceneOptions& scene) {
     shorthands.value("--seed", "N", "render.seed", "Picks another pattern of noise (default: 0)");
 }
 
+void add_picture_options(Command& command, SceneOptions& scene) {
+    const Shorthands shorthands{command, scene.overrides};
+    shorthands.value("--view", "NAME", "render.view", "How a PNG shows light (default: standard)");
+}
+
 }  // namespace matprev

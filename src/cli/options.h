@@ -26,5 +26,7 @@ void add_processor_options(Command& command, CommonOptions& common);
 void add_turn_options(Command& command, SceneOptions& scene, const std::string& frames_help);
 /// The stage, --set and its shorthands.
 void add_scene_options(Command& command, SceneOptions& scene);
+/// The view, layers, denoising and when to stop: for commands that use look/picture.h.
+void add_picture_options(Command& command, SceneOptions& scene);
 
 }  // namespace matprev

@@ -106,6 +106,7 @@ void add_render(Command command) {
     auto& options = command.make<RenderOptions>();
     add_input_and_outputs(command, options, "A .png or .exr file; may be repeated");
     add_scene_options(command, options);
+    add_picture_options(command, options);
     add_processor_options(command, common);
     command.runs([&] {
         run_render(common, options);
@@ -121,6 +122,7 @@ void add_turntable(Command command) {
     add_turn_options(command, options, "Frames in the turn (default: 36)");
     command.text("--range", "1-12", options.range, "Render only these frames, counted from 1");
     add_scene_options(command, options);
+    add_picture_options(command, options);
     add_processor_options(command, common);
     command.runs([&] {
         run_turntable(common, options);

@@ -17,12 +17,13 @@ constexpr Range side_range{1, 16384};
 
 }  // namespace
 
-RenderSettings parse_render_settings(const Node& node, Problems& problems) {
-    RenderSettings settings;
+PictureSettings parse_render_settings(const Node& node, Problems& problems) {
+    PictureSettings settings;
     Fields fields(node, problems);
     fields.read("width", settings.width, to_integer, side_range);
     fields.read("height", settings.height, to_integer, side_range);
-    fields.read("samples", settings.samples, to_integer, Range{1, 1 << 16});
+    settings.samples_chosen =
+        fields.read("samples", settings.samples, to_integer, Range{1, 1 << 16});
     fields.read("max_bounces", settings.max_bounces, to_integer, Range{0, 1024});
     fields.read("seed", settings.seed, to_integer, Range{0, UINT32_MAX});
     fields.read("shading", settings.shading, to_choice, shading_names);

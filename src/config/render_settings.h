@@ -1,11 +1,40 @@
 #pragma once
 
+#include <array>
+#include <set>
+
 #include "config/values.h"
-#include "contract/settings.h"
+#include "contract/frame_view.h"
 
 namespace matprev {
 
-RenderSettings parse_render_settings(const Node& node, Problems& problems);
+enum class ToneMap : uint8_t { standard, neutral, filmic, ocio };
+
+/// How linear light becomes what a PNG holds.
+struct View {
+    ToneMap tone_map = ToneMap::standard;
+    double exposure_stops = 0;
+    /// For OpenColorIO. Empty means its default.
+    std::string config, display, name;
+};
+
+/// In the order of Layer.
+inline constexpr std::array<std::string_view, 5> layer_names{"picture", "albedo", "normal", "depth",
+                                                             "mask"};
+
+/// The `render` section of a scene: what the kernel reads, and what the host does around it.
+struct PictureSettings : RenderSettings {
+    View view;
+    int bits = 8;
+    std::set<Layer> layers;
+    bool denoise = false;
+    /// Either of these, unless 0, may end a render before it has all of `samples`.
+    double noise_levels = 0, time_limit_seconds = 0;
+    bool samples_chosen = false;  ///< The input decides `samples`, by name or through other keys.
+    std::vector<fs::path> files;  ///< What the view reads.
+};
+
+PictureSettings parse_render_settings(const Node& node, Problems& problems);
 
 /// The JSON of a `render` section that gives these settings.
 std::string to_json(const RenderSettings& settings);

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "config/document.h"
-#include "render/kernel.h"
-#include "render/render.h"
+#include "look/picture.h"
 
 namespace matprev {
 
@@ -18,9 +17,6 @@ struct JobListener {
     OnProgress on_progress;
     std::function<void(const Shot&)> on_written;  ///< Called from another thread.
 };
-
-/// What an image file records of how it was made.
-Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame);
 
 /// Renders and writes the shots. Returns the seconds from decoded inputs to the last pixel.
 double render_shots(const Document& document, std::span<const Shot> shots, const Kernel& kernel,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <fstream>
 #include <random>
@@ -20,14 +21,43 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
     throw Error(fmt::format("{}: cannot {}: {}", file.string(), verb, reason.message()));
 }
 
-std::string read_start(const fs::path& file, size_t size) {
+void append_bytes(const fs::path& file, size_t offset, size_t size, std::string& bytes) {
     std::ifstream stream(file, std::ios::binary);
-    if (!stream) fail(file, "read", last_error());
-    std::string bytes(size, '\0');
-    stream.read(bytes.data(), std::streamsize(size));
+    if (!stream.seekg(std::streamoff(offset))) fail(file, "read", last_error());
+    const size_t start = bytes.size();
+    bytes.resize(start + size);
+    stream.read(&bytes[start], std::streamsize(size));
     if (stream.bad()) fail(file, "read", last_error());
-    bytes.resize(size_t(stream.gcount()));
+    bytes.resize(start + size_t(stream.gcount()));
+}
+
+std::string read_start(const fs::path& file, size_t size) {
+    std::string bytes;
+    append_bytes(file, 0, size, bytes);
     return bytes;
+}
+
+bool is_present(const fs::path& path) {
+    std::error_code unreachable;
+    return fs::exists(path, unreachable);
+}
+
+/// `folder / name`, or else the one entry whose name differs only in case.
+fs::path entry_named(const fs::path& folder, const fs::path& name) {
+    if (is_present(folder / name)) return folder / name;
+    const std::string wanted = lowercase(name.native());
+    std::vector<fs::path> found;
+    std::error_code no_folder;
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, no_folder)) {
+        if (lowercase(entry.path().filename().native()) == wanted)
+            found.push_back(folder / entry.path().filename());
+    }
+    if (found.size() > 1) {
+        std::ranges::sort(found);
+        throw Error(fmt::format("{}: this could mean {} or {}\n  write the letter case of one",
+                                (folder / name).string(), found[0].string(), found[1].string()));
+    }
+    return found.empty() ? folder / name : found.front();
 }
 
 }  // namespace
@@ -45,35 +75,69 @@ void require_file(const fs::path& file) {
     }
 }
 
-std::string read_text(const fs::path& file, size_t max_megabytes) {
-    require_file(file);
-    const size_t size = fs::file_size(file);
-    if (size > max_megabytes << 20) {
+TextFile::TextFile(fs::path file, size_t max_megabytes) : file_(std::move(file)) {
+    require_file(file_);
+    size_ = fs::file_size(file_);
+    if (size_ > max_megabytes << 20) {
         throw Error(fmt::format("{}: {} MB is past the limit of {} MB for this kind of file",
-                                file.string(), size >> 20, max_megabytes));
+                                file_.string(), size_ >> 20, max_megabytes));
     }
-    std::string text = read_start(file, size);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    if (text.find('\0') != std::string::npos) {
+    if (read_start(file_, 3) == "\xEF\xBB\xBF") offset_ = 3;
+}
+
+bool TextFile::read(size_t size, std::string& text) {
+    const size_t start = text.size(), wanted = std::min(size, size_ - offset_);
+    append_bytes(file_, offset_, wanted, text);
+    offset_ += wanted;
+    if (text.find('\0', start) != std::string::npos) {
         throw Error(fmt::format("{}: this is binary data or UTF-16\n  save it as UTF-8 text",
-                                file.string()));
+                                file_.string()));
     }
+    return offset_ < size_;
+}
+
+std::string read_text(const fs::path& file, size_t max_megabytes) {
+    std::string text;
+    TextFile(file, max_megabytes).read(SIZE_MAX, text);
     return text;
 }
 
 std::string read_bytes(const fs::path& file) { return read_start(file, fs::file_size(file)); }
 
-std::string checksum(const fs::path& file) {
-    if (!fs::exists(file)) return {};
+std::string checksum_of(std::string_view bytes) {
     uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
-    for (const unsigned char byte : read_bytes(file)) hash = (hash ^ byte) * 0x100000001b3;
+    for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
     return fmt::format("{:016x}", hash);
+}
+
+std::string checksum(const fs::path& file) {
+    return fs::exists(file) ? checksum_of(read_bytes(file)) : std::string();
 }
 
 fs::path resolve_path(const fs::path& folder, std::string written) {
     std::ranges::replace(written, '\\', '/');
-    return folder / written;
+    fs::path exact = folder / written;
+    if (written.size() > PATH_MAX || is_present(exact)) return exact;
+    fs::path found = folder;
+    for (const fs::path& name : fs::path(written)) found = entry_named(found, name);
+    return is_present(found) ? found : exact;
 }
+
+fs::path resolve_exported_path(const fs::path& folder, const std::string& written) {
+    constexpr int max_folders = 32;
+    fs::path whole = resolve_path(folder, written);
+    size_t slash = 0;
+    for (int tried = 0; tried < max_folders && !is_present(whole); ++tried) {
+        slash = written.find_first_of("/\\", slash);
+        slash = written.find_first_not_of("/\\", slash);
+        if (slash == std::string::npos) break;
+        if (fs::path tail = resolve_path(folder, written.substr(slash)); is_present(tail))
+            return tail;
+    }
+    return whole;
+}
+
+fs::path install_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
     return *fs::relative(fs::absolute(path), fs::absolute(folder)).begin() != "..";
@@ -126,6 +190,14 @@ const fs::path& Draft::commit() {
     if (std::rename(draft_.c_str(), file_.c_str()) != 0) fail(file_, "write", last_error());
     draft_.clear();
     return file_;
+}
+
+void remove_drafts(const fs::path& folder) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename();
+        if (name.starts_with(".matprev-") && name.ends_with(".part")) fs::remove(entry, ignored);
+    }
 }
 
 }  // namespace matprev

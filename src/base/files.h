@@ -12,16 +12,38 @@ namespace fs = std::filesystem;
 /// Throws unless `file` is a readable file with real content (not a Git LFS pointer).
 void require_file(const fs::path& file);
 
-/// The UTF-8 text of `file`, without a byte order mark.
+/// Reads UTF-8 text a piece at a time, without its byte order mark.
+class TextFile {
+public:
+    TextFile(fs::path file, size_t max_megabytes);
+
+    /// Appends up to `size` more bytes to `text`, and says whether any are left.
+    bool read(size_t size, std::string& text);
+
+private:
+    fs::path file_;
+    size_t offset_ = 0, size_ = 0;
+};
+
 std::string read_text(const fs::path& file, size_t max_megabytes);
 
 std::string read_bytes(const fs::path& file);
 
-/// Tells one content from another; it is no defence against forgery. Empty if there is no file.
+/// Tells one content from another; it is no defence against forgery.
+std::string checksum_of(std::string_view bytes);
+/// Empty if there is no file.
 std::string checksum(const fs::path& file);
 
-/// A path written inside a file in `folder`. Backslashes count as separators.
+/// An input that a file in `folder` names, found as Windows would find it: backslashes separate,
+/// and letter case matters only where it tells two files apart.
 fs::path resolve_path(const fs::path& folder, std::string written);
+
+/// As `resolve_path`, for what an exporter wrote on another machine: if C:/work/maps/a.png is
+/// missing, work/maps/a.png, maps/a.png and a.png are tried in `folder`.
+fs::path resolve_exported_path(const fs::path& folder, const std::string& written);
+
+/// Where the program is installed: the folder that holds bin, lib and share.
+fs::path install_prefix();
 
 /// Whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
 bool is_within(const fs::path& path, const fs::path& folder);
@@ -46,6 +68,9 @@ public:
 private:
     fs::path file_, draft_;
 };
+
+/// Deletes the drafts that killed processes left directly in `folder`, which need not exist.
+void remove_drafts(const fs::path& folder);
 
 /// A failed or interrupted write leaves the earlier file whole.
 inline void write_atomically(const fs::path& file, std::string_view bytes) {

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.24)
-project(matprev VERSION 0.1.0 LANGUAGES CXX)
+project(matprev VERSION 0.2.0 LANGUAGES CXX
+  DESCRIPTION "Path-traced previews and turntables of materials")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -14,6 +15,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/matprev)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno)
 
+option(MATPREV_SANITIZE "Stop at memory errors and undefined behaviour" OFF)
+if(MATPREV_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(CLI11 REQUIRED)
 find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
@@ -25,10 +33,12 @@ find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 add_subdirectory(src)
+embed_text(matprev_config src/config/scene.schema.json scene_schema_text)
 
 add_executable(paint_textures tools/paint_textures.cpp)
 target_link_libraries(paint_textures PRIVATE matprev_image)
 
+include(cmake/install.cmake)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -81,6 +81,14 @@ TEST_F(Config, EachKindOfFaultNamesItsCause) {
         {R"({"model": "phong"} {})", "expected end of input"},
         {R"({"model": "phong", "gloss": 1e999})", "overflow"},
         {std::string("\xFF\xFE{\0}\0", 6), "UTF-8"},
+        {"{\"description\": \"caf\xE9\"}", "not UTF-8"},
+        {"{'model': 'phong'}", "straight double quotes"},
+        {"{\u201cmodel\u201d: 1}", "straight double quotes"},
+        {R"({model: "phong"})", "keys must be in double quotes"},
+        {R"({"gloss": NaN})", "not a finite number"},
+        {R"({"gloss": .5})", "as in 0.5"},
+        {R"({"normalized": True})", "lower case"},
+        {R"({"normal": "C:\users\jo.png"})", "write paths with /"},
         {std::string(100000, '['), "nested more than"},
         {R"({"model": "phong", "gloss": 3, "gloss": 4})", "/gloss: this key appears twice"},
         {R"({"model": "BlinnPhong"})", "did you mean \"blinn_phong\"?"},
@@ -104,7 +112,7 @@ TEST_F(Config, EachKindOfFaultNamesItsCause) {
 }
 
 TEST_F(Config, RecordedSettingsCanBeReadBack) {
-    RenderSettings settings;
+    auto settings = SceneSpec().render;
     settings.seed = 4000000000;
     settings.shading = Shading::forward;
     settings.background = Background::color;

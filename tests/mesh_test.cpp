@@ -34,7 +34,7 @@ TEST_F(Meshes, FilesAsPeopleSaveThemGiveTheSameMesh) {
 TEST_F(Meshes, DamageIsReportedWithItsLine) {
     for (const char* line :
          {"f 1 2 5", "f 1 2 -5", "f 0 1 2", "f 1 2 4294967299", "f 1 2", "f 1//1 2//1 3//1",
-          "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2"}) {
+          "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3", "V 1 2 3", "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
         EXPECT_TRUE(contains(error_of([&] { read(fmt::format("{}{}\nf 1 2 3\n", corners, line)); }),
                              {"in.obj:5: "}))
             << line;
@@ -90,26 +90,145 @@ TEST_F(Meshes, NamesKeepTheirSpacesAndHashes) {
     EXPECT_EQ(obj.polygons.slot_names, std::vector<std::string>{"Material #25"});
 }
 
-TEST_F(Meshes, MtlBecomesLambertOrBlinnPhong) {
-    write("maps/old wood.png", "");
-    write("in.mtl",
-          "newmtl matte paint\nKd 0.5\nKs 1 1 1\nillum 1\n\nnewmtl wood\nKs 0.2 0.3 0.4\nNs 55\n"
-          "map_Kd -s 2 3 -clamp off maps\\old wood.png\nmap_d holes.png\n");
-    auto materials = read_mtl("in.mtl", models(), warnings);
-    MaterialSpec &matte = materials.at("matte paint"), &wood = materials.at("wood");
+TEST_F(Meshes, ANormalOfNanCountsAsNone) {
+    const Mesh mesh = read(fmt::format(
+        "{}vn -nan(ind) -nan(ind) nan\nvn -1.#IND00 1.#QNAN0 nan\nvn 1 0 0\nf 1//1 2//2 3//3 4//1\n", corners));
+    EXPECT_TRUE(near(mesh.vertices.at(1).normal, {0, 0, 1}, 0));
+    EXPECT_TRUE(near(mesh.vertices.at(2).normal, {1, 0, 0}, 0));
+}
+
+TEST_F(Meshes, StatementsThatAreNotReadAreNamedOnce) {
+    read(fmt::format("o box\ng lid\n{}surf 0 1 0 1 1 2 3\nsurf 0 1\nf 1 2 3\n", corners));
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_TRUE(contains(warnings[0], {"in.obj:7", "surf"}));
+}
+
+/// Several megabytes of unit squares, eight lines to each, which is many blocks for the reader.
+std::string squares(int count, std::string_view line_end) {
+    std::string text;
+    for (int i = 0; i < count; ++i) {
+        text += fmt::format(
+            "usemtl m{2}{0}v {1} 0 0{0}v {1} 1 0{0}v {1} 1 1{0}v {1} 0 1{0}vt {1} 0{0}"
+            "f -4/-1 -3/1 \\{0} {3}/-1 -1/-1{0}",
+            line_end, i, i / 10000, 4 * i + 3);
+    }
+    return text;
+}
+
+TEST_F(Meshes, ALargeFileKeepsItsIndicesNamesAndLineNumbers) {
+    constexpr int count = 30000;
+    for (const char* line_end : {"\n", "\r\n", "\r"}) {
+        const std::string text = squares(count, line_end);
+        write("in.obj", text);
+        const Polygons polygons = read_obj("in.obj", warnings).polygons;
+        ASSERT_EQ(polygons.corners.size(), 4 * count);
+        EXPECT_EQ(polygons.slot_names, (std::vector<std::string>{"m0", "m1", "m2"}));
+        int wrong = 0;
+        for (int i = 0; i < 4 * count; ++i) {
+            const Polygons::Corner& corner = polygons.corners[i];
+            if (corner.position != i || corner.uv != (i % 4 == 1 ? 0 : i / 4) ||
+                polygons.faces[i / 4].slot != uint32_t(i / 40000))
+                ++wrong;
+        }
+        EXPECT_EQ(wrong, 0);
+        EXPECT_TRUE(contains(error_of([&] { read(text + "f 1 2 -120001\n" + text + "v\n"); }),
+                             {"in.obj:240001: "}));
+    }
+}
+
+TEST_F(Meshes, UnitsPlaceWindingAndUpAxisDoNotChangeThePicture) {
+    const auto picture = [](const Transform& placement, const char* faces, const char* options) {
+        std::string text;
+        for (const Double3& corner : {Double3(0, 0, 0), {2, 0, 0}, {0.3, 0, 1.7}, {0.7, 1.1, 0.4}}) {
+            const Double3 p = placement.point(corner);
+            text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+        }
+        write("in.obj", text + faces);
+        write("in.json", fmt::format(R"({{"objects": [{{"mesh": "in.obj"{}}}], "pedestal": true,
+                                        "render": {{"width": 32, "height": 32, "samples": 16}}}})",
+                                     options));
+        return render_file("in.json", {});
+    };
+    const char* outward = "f 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
+    const Image plain = picture({}, outward, "");
+    const auto change = [&](const Transform& placement, const char* faces, const char* options = "") {
+        return levels_between(plain, picture(placement, faces, options), 4);
+    };
+    EXPECT_LT(change(scaling(Double3(1e6)), outward), 1);
+    EXPECT_LT(change(scaling(Double3(1e-6)), outward), 1);
+    EXPECT_LT(change(translation({512345.678, 301.5, 4567890.123}), outward), 1);
+    EXPECT_LT(change({}, "f 3 2 1\nf 2 4 1\nf 3 4 2\nf 3 4 1\nf 1 1 1\nf 1 2 1 2\n"), 1);
+    EXPECT_LT(change(rotation({1, 0, 0}, 90), outward, R"(, "up": "z")"), 1);
+    EXPECT_GT(change(rotation({1, 0, 0}, 90), outward), 4);
+}
+
+struct Mtl : Workspace {
+    Warnings warnings;
+
+    MaterialSpec read(std::string_view statements) {
+        write("in.mtl", fmt::format("newmtl old paint\n{}", statements));
+        return read_mtl("in.mtl", models(), warnings).at("old paint");
+    }
+
+    static TextureSpec texture_of(const ParamSpec& parameter) {
+        return parameter.texture.value_or(TextureSpec());
+    }
+};
+
+TEST_F(Mtl, ClassicEntriesBecomeLambertOrBlinnPhong) {
+    MaterialSpec matte = read("Kd 0.5\nKs 1 1 1\nillum 1\n");
     EXPECT_EQ(matte.model->text.name, "lambert");
     EXPECT_TRUE(near(matte["color"].constant, Rgb(0.5f), 0));
+
+    write("maps/old wood.png", "");
+    MaterialSpec wood =
+        read("Ks 0.2 0.3 0.4\nNs 55\nmap_Kd -s 2 3 -clamp off maps\\old wood.png\ndisp a.png\n");
     EXPECT_EQ(wood.model->text.name, "blinn_phong");
     EXPECT_EQ(wood["gloss"].constant.x, 55);
     EXPECT_TRUE(near(wood["color"].constant, Rgb(1), 0));
-    const TextureSpec map = wood["color"].texture.value_or(TextureSpec());
-    EXPECT_EQ(map.file, "maps/old wood.png");
-    EXPECT_EQ(map.tiling.y, 3);
-    EXPECT_EQ(warnings, Warnings{"in.mtl:10: map_d is not used"});
+    EXPECT_EQ(texture_of(wood["color"]).file, "maps/old wood.png");
+    EXPECT_EQ(texture_of(wood["color"]).tiling.y, 3);
+    EXPECT_EQ(warnings, Warnings{"in.mtl:5: disp is not used"});
 
-    write("in.mtl", "newmtl a\nKd 0,5 0,5 0,5\n");
-    EXPECT_TRUE(
-        contains(error_of([&] { read_mtl("in.mtl", models(), warnings); }), {"in.mtl:2", "0,5"}));
+    EXPECT_TRUE(contains(error_of([&] { read("Kd 0,5 0,5 0,5\n"); }), {"in.mtl:2", "0,5"}));
+}
+
+TEST_F(Mtl, WhatExportersWriteForOpaqueThingsStaysClassic) {
+    for (const char* statements : {"Ni 1.5\nd 1\nTr 0\nTf 1 1 1\nKe 0 0 0\nillum 2\n",
+                                   "illum 4\nTf 1 1 1\n", "Tr 1\n", "d 1\nTr 0.5\n", "d 0\n"})
+        EXPECT_EQ(read(statements).model->text.name, "lambert") << statements;
+}
+
+TEST_F(Mtl, TexturesAreFoundAsTheyWereOnWindows) {
+    write("Maps/Café 2.png", "");
+    for (const char* name : {R"(maps\CAFé 2.PNG)", R"("Maps/Café 2.png")", R"(.\Maps\\Café 2.png)",
+                             R"(C:\Users\Jo\My Models\maps\café 2.png)", "/home/jo/Maps/Café 2.png"}) {
+        const fs::path file = texture_of(read(fmt::format("map_Kd -o 1 {}\n", name))["color"]).file;
+        EXPECT_EQ(file.lexically_normal(), "Maps/Café 2.png") << name;
+    }
+    EXPECT_TRUE(warnings.empty());
+
+    write("Maps/café 2.png", "");
+    EXPECT_EQ(texture_of(read("map_Kd Maps/café 2.png")["color"]).file, "Maps/café 2.png");
+    EXPECT_TRUE(contains(error_of([&] { read("map_Kd Maps/CAFé 2.png"); }),
+                         {"could mean Maps/Café 2.png or Maps/café 2.png"}));
+}
+
+TEST_F(Mtl, ARenamedLibraryIsFoundBesideItsMesh) {
+    write("chair.obj", fmt::format("mtllib untitled.mtl\n{}f 1 2 3\n", corners));
+    write("Chair.MTL", "");
+    EXPECT_EQ(read_obj("chair.obj", warnings).libraries.back(), "Chair.MTL");
+}
+
+TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {
+    write_texture("normals.png", 4, 4, [](int x, int) { return x < 3 ? Rgb() : Rgb(0.8f, 0.5f, 0.9f); });
+    write_texture("heights.png", 4, 4, [](int x, int) { return Rgb(0.76f + float(x) / 50); });
+    const MaterialSpec bent = read("map_Bump -bm 0.5 normals.png\n");
+    EXPECT_EQ(texture_of(bent.normal_map).file, "normals.png");
+    EXPECT_TRUE(near(bent.normal_map.constant, {0.5f, 0.5f, 1}, 0));
+    const MaterialSpec flat = read("bump heights.png\n");
+    EXPECT_FALSE(flat.normal_map.texture.has_value());
+    EXPECT_TRUE(contains(flat.warnings.at(0), {"in.mtl:2", "heights"}));
 }
 
 }  // namespace

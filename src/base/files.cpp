@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -35,6 +36,14 @@ std::string read_start(const fs::path& file, size_t size) {
     std::string bytes;
     append_bytes(file, 0, size, bytes);
     return bytes;
+}
+
+/// Read as OBJ or JSON, these would get a message that misses the point.
+void refuse_other_meshes(const fs::path& file) {
+    constexpr std::array extensions{".3ds", ".abc", ".blend", ".dae", ".fbx", ".glb", ".gltf",
+                                    ".ply", ".stl", ".usd", ".usda", ".usdc", ".usdz"};
+    if (std::ranges::count(extensions, extension_of(file)) > 0)
+        throw Error(fmt::format("{}: meshes are read from OBJ only\n  export it as OBJ", file.string()));
 }
 
 bool is_present(const fs::path& path) {
@@ -77,6 +86,7 @@ void require_file(const fs::path& file) {
 
 TextFile::TextFile(fs::path file, size_t max_megabytes) : file_(std::move(file)) {
     require_file(file_);
+    refuse_other_meshes(file_);
     size_ = fs::file_size(file_);
     if (size_ > max_megabytes << 20) {
         throw Error(fmt::format("{}: {} MB is past the limit of {} MB for this kind of file",

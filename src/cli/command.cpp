@@ -8,6 +8,16 @@
 
 namespace matprev {
 
+namespace {
+
+/// An example can stand for any positional argument, since those are the inputs.
+Option finish(CLI::Option* option, const std::string& type) {
+    if (option->get_positional()) option->transform(expand_example);
+    return Option(option->type_name(type));
+}
+
+}  // namespace
+
 const Option& Option::required() const {
     option_->required();
     return *this;
@@ -26,7 +36,7 @@ Command::Command(CLI::App& program, Text name, Text summary, Text example, ExitS
 }
 
 Option Command::handled(Text name, Text type, Text help, const Handler& handle) {
-    return Option(app_->add_option_function<std::string>(name, handle, help)->type_name(type));
+    return finish(app_->add_option_function<std::string>(name, handle, help), type);
 }
 
 Option Command::repeated(Text name, Text type, Text help, const Handler& handle) {
@@ -39,11 +49,11 @@ Option Command::repeated(Text name, Text type, Text help, const Handler& handle)
 }
 
 Option Command::text(Text name, Text type, std::string& target, Text help) {
-    return Option(app_->add_option(name, target, help)->type_name(type));
+    return finish(app_->add_option(name, target, help), type);
 }
 
 Option Command::texts(Text name, Text type, std::vector<std::string>& target, Text help) {
-    return Option(app_->add_option(name, target, help)->type_name(type));
+    return finish(app_->add_option(name, target, help), type);
 }
 
 Option Command::path(Text name, Text type, fs::path& target, Text help) {
@@ -64,6 +74,22 @@ Option Command::flag(Text name, Text help, const std::function<void()>& handle) 
 
 void Command::runs(const std::function<ExitStatus()>& action) {
     app_->callback([action, &status = status_, kept = values_] { status = action(); });
+}
+
+std::vector<CommandSummary> Commands::summaries() const {
+    std::vector<CommandSummary> all;
+    for (const CLI::App* command : program_.get_subcommands({})) {
+        all.push_back({command->get_name(), command->get_description(), {}});
+        for (const CLI::Option* option : command->get_options()) {
+            std::vector<std::string> names;
+            for (const std::string& name : option->get_snames()) names.push_back(fmt::format("-{}", name));
+            for (const std::string& name : option->get_lnames()) names.push_back(fmt::format("--{}", name));
+            const bool is_flag = option->get_items_expected_max() == 0;
+            all.back().options.push_back(
+                {names, is_flag ? std::string() : option->get_type_name(), option->get_description()});
+        }
+    }
+    return all;
 }
 
 }  // namespace matprev

@@ -67,6 +67,17 @@ inline Node typed(const std::string& option, const std::string& value) {
     return parse_option_value(value, Place::named(option));
 }
 
+/// A command as shell completion needs to know it.
+struct CommandSummary {
+    struct Option {
+        std::vector<std::string> names;  ///< With their dashes; none for a positional argument.
+        std::string type, help;          ///< A flag has no type.
+    };
+
+    std::string name, help;
+    std::vector<Option> options;
+};
+
 /// Adds commands to the program.
 class Commands {
 public:
@@ -75,6 +86,8 @@ public:
     Command add(Command::Text name, Command::Text summary, Command::Text example) {
         return {program_, name, summary, example, status};
     }
+
+    std::vector<CommandSummary> summaries() const;
 
     ExitStatus status = ExitStatus::success;
 
@@ -89,5 +102,11 @@ void add_check_command(Commands& commands);
 void add_models_command(Commands& commands);
 void add_plot_command(Commands& commands);
 void add_import_command(Commands& commands);
+void add_examples_command(Commands& commands);
+void add_schema_command(Commands& commands);
+void add_completion_command(Commands& commands);
+
+/// The path of the installed example that "example:NAME" stands for. Other text stays as it is.
+std::string expand_example(const std::string& argument);
 
 }  // namespace matprev

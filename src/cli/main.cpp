@@ -1,6 +1,7 @@
 // Parses the command line, and is the one place that turns errors into an exit status.
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "base/diagnostics.h"
 #include "cli/command.h"
@@ -14,9 +15,12 @@ public:
     CommandLine() {
         app_.set_version_flag("--version", "matprev " MATPREV_VERSION);
         app_.require_subcommand(0, 1);
+        app_.footer(
+            "Example: matprev render example:brass -o brass.png\n"
+            "Each command has its own --help.");
         for (const auto add :
              {add_render_commands, add_batch_command, add_regression_commands, add_check_command,
-              add_models_command, add_plot_command, add_import_command})
+              add_models_command, add_plot_command, add_import_command, add_examples_command, add_schema_command, add_completion_command})
             add(commands_);
     }
 
@@ -24,7 +28,7 @@ public:
         try {
             app_.parse(argc, argv);
             if (app_.get_subcommands().empty()) return fail(app_.help());
-            if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
             return int(commands_.status);
         } catch (const CLI::Success& request) {
             return app_.exit(request);
@@ -71,6 +75,8 @@ private:
 }  // namespace matprev
 
 int main(int argc, char** argv) {
+    // A file past the size limit is then a failed write, which is reported and cleaned up.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return matprev::CommandLine().run(argc, argv);
     } catch (...) {

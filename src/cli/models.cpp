@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "config/material.h"
 #include "config/reference.h"
+#include "config/schema.h"
 #include "render/kernel.h"
 
 namespace matprev {
@@ -36,6 +37,20 @@ void add_models_command(Commands& commands) {
     command.flag("--markdown", options.markdown, "Print the reference page").excludes(schema);
     command.runs([&] {
         run_models(options);
+        return ExitStatus::success;
+    });
+}
+
+void add_schema_command(Commands& commands) {
+    Command command = commands.add("schema", "Print a JSON Schema, for completion in editors",
+                                   "scene > scene.schema.json");
+    auto& kind = command.make<std::string>();
+    command.text("kind", "material|scene", kind, "The kind of file").required();
+    command.runs([&] {
+        constexpr std::array<std::string_view, 2> kinds{"material", "scene"};
+        const bool of_scene = to_choice(typed("schema", kind), kinds) == 1;
+        const Models models = load_kernel().api->models;
+        fmt::print("{}", of_scene ? scene_schema(models) : models_as_schema(models));
         return ExitStatus::success;
     });
 }

@@ -17,6 +17,25 @@ using Kind = Node::Kind;
 
 constexpr size_t max_depth = 32;
 
+/// Names the habit behind a syntax error, from the library's `reason` and the text that it stopped
+/// at. Empty if none fits.
+std::string_view likely_cause(std::string_view reason, std::string_view rest) {
+    const auto mentions = [&](std::string_view words) { return reason.find(words) != std::string::npos; };
+    const auto stopped_at = [&](std::initializer_list<std::string_view> starts) {
+        return std::ranges::any_of(starts, [&](auto start) { return rest.starts_with(start); });
+    };
+    if (mentions("ill-formed UTF-8")) return "this text is not UTF-8\n  save the file as UTF-8";
+    if (!mentions("invalid literal")) return {};
+    if (stopped_at({"'", "\u201c", "\u201d", "\u2018"}))
+        return "these are not straight double quotes\n  write text as \"text\"";
+    if (stopped_at({"\u00a0"})) return "this is a no-break space\n  replace it by a plain one";
+    if (stopped_at({"NaN", "Inf"})) return "this is not a finite number";
+    if (stopped_at({"True", "False"})) return "true and false are written in lower case";
+    if (stopped_at({"#"})) return "comments start with //, and colours are in quotes";
+    if (stopped_at({".", "+"})) return "a number starts with a digit or a minus, as in 0.5";
+    return mentions("expected string literal") ? "keys must be in double quotes" : "";
+}
+
 class TreeBuilder final : public Json::json_sax_t {
 public:
     TreeBuilder(const std::string& text, Place root)
@@ -70,8 +89,12 @@ public:
             (text_[offset] == '}' || text_[offset] == ']')) {
             offset = previous;
             reason = "a comma follows the last item\n  remove the comma";
-        } else if (reason.find("after backslash") != std::string::npos) {
+        } else if (reason.find("after backslash") != std::string::npos ||
+                   reason.find("4 hex digits") != std::string::npos) {
             reason = "a backslash starts an escape in JSON\n  write paths with /";
+        } else if (const std::string_view cause = likely_cause(reason, std::string_view(text_).substr(offset));
+                   !cause.empty()) {
+            reason = cause;
         }
         throw Error(fmt::format("{}:{}: not valid JSON: {}", place_.source->name,
                                 1 + std::count(text_.data(), &text_[offset], '\n'),

@@ -1,6 +1,11 @@
+#include "config/schema.h"
+
+#include <scene_schema_text.h>
+
 #include <nlohmann/json.hpp>
 
 #include "config/material.h"
+#include "config/presets.h"
 #include "config/reference.h"
 
 namespace matprev {
@@ -20,10 +25,12 @@ Json number_in(Range range) {
     return {{"type", "number"}, {"minimum", range.low}, {"maximum", range.high}};
 }
 
+Json list_of(const Json& item, int size) {
+    return {{"type", "array"}, {"items", item}, {"minItems", size}, {"maxItems", size}};
+}
+
 Json number_or_list(Range range, int size) {
-    const Json list{
-        {"type", "array"}, {"items", number_in(range)}, {"minItems", size}, {"maxItems", size}};
-    return any_of({number_in(range), list});
+    return any_of({number_in(range), list_of(number_in(range), size)});
 }
 
 Json object_of(const Json& properties, const char* required) {
@@ -62,7 +69,7 @@ Json parameter_schema(const ParamInfo& parameter) {
                                                                  : number_in(parameter.range);
         schema =
             any_of({constant,
-                    texture_with({{"tint", constant}, {"channel", one_name_of(channel_names)}})});
+                    texture_with({{"tint", constant}, {"low", constant}, {"channel", one_name_of(channel_names)}})});
     }
     schema["description"] = parameter.help;
     schema["default"] =
@@ -81,21 +88,37 @@ Json model_schema(const ModelInfo& model) {
         {"title", model.text.name}, {"properties", properties}, {"additionalProperties", false}};
 }
 
+Json material_schema(Models models) {
+    std::vector<Json> alternatives;
+    for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
+    return {{"type", "object"},
+            {"anyOf", alternatives},
+            {"if", {{"not", {{"required", Json::array({"extends"})}}}}},
+            {"then", {{"required", Json::array({"model"})}}}};
+}
+
+std::string document(const char* title, const Json& body, Json definitions) {
+    definitions["normal"] = any_of(
+        {of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
+                                          {"convention", one_name_of(convention_names)}})});
+    Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
+    schema.update(body);
+    schema["$defs"] = std::move(definitions);
+    return schema.dump(2) + "\n";
+}
+
 }  // namespace
 
 std::string models_as_schema(Models models) {
-    std::vector<Json> alternatives;
-    for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
-    const Json normal_map = texture_with({{"strength", number_in(normal_strength_range)},
-                                          {"convention", one_name_of(convention_names)}});
-    const Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
-                      {"title", "matprev material"},
-                      {"type", "object"},
-                      {"anyOf", alternatives},
-                      {"if", {{"not", {{"required", Json::array({"extends"})}}}}},
-                      {"then", {{"required", Json::array({"model"})}}},
-                      {"$defs", {{"normal", any_of({of_type("string"), normal_map})}}}};
-    return schema.dump(2) + "\n";
+    return document("matprev material", material_schema(models), Json::object());
+}
+
+std::string scene_schema(Models models) {
+    return document("matprev scene", Json::parse(scene_schema_text),
+                    {{"material", any_of({of_type("string"), material_schema(models)})},
+                     {"triple", list_of(of_type("number"), 3)},
+                     {"color", color_in({0, 100})},
+                     {"preset", one_name_of(preset_names())}});
 }
 
 }  // namespace matprev

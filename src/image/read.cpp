@@ -3,8 +3,11 @@
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <array>
+#include <climits>
 
 #include "base/diagnostics.h"
 
@@ -42,39 +45,96 @@ void check_size(const fs::path& file, int width, int height) {
     }
 }
 
-/// Reads a strip at a time, so that a large image is in memory only once.
-Image read_pixels(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix) {
-    const OIIO::ImageSpec spec = input.spec();
-    const std::array<int, 3> rgb = color_channels(file, spec, prefix);
-    const int alpha = prefix.empty() ? spec.alpha_channel : spec.channelindex(prefix + "A");
-    const bool tiled = spec.tile_width > 0;
-    const int strip = tiled ? spec.tile_height : 256;
-    const auto channels = size_t(spec.nchannels);
-    std::vector<float> values(size_t(spec.width) * size_t(strip) * channels);
+/// Decodes one strip of rows while it converts the one before, so that a large image is in memory
+/// only once. `Value` is the file's own type for 8 and 16 bits, and otherwise float.
+template <class Value>
+class StripReader {
+public:
+    StripReader(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix)
+        : file_(file),
+          input_(input),
+          spec_(input.spec()),
+          rgb_(color_channels(file, spec_, prefix)),
+          alpha_(prefix.empty() ? spec_.alpha_channel : spec_.channelindex(prefix + "A")),
+          first_channel_(min(std::ranges::min(rgb_), alpha_ < 0 ? INT_MAX : alpha_)),
+          channels_(max(std::ranges::max(rgb_), alpha_) + 1 - first_channel_),
+          strip_rows_(spec_.tile_width > 0 ? spec_.tile_height : 256) {}
 
-    Image image(spec.full_width, spec.full_height, Image::Room::for_mips);
-    for (int top = spec.y; top < spec.y + spec.height; top += strip) {
-        const int bottom = min(top + strip, spec.y + spec.height);
-        const bool read =
-            tiled ? input.read_tiles(0, 0, spec.x, spec.x + spec.width, top, bottom, 0, 1, 0,
-                                     spec.nchannels, OIIO::TypeFloat, values.data())
-                  : input.read_scanlines(0, 0, top, bottom, 0, 0, spec.nchannels, OIIO::TypeFloat,
-                                         values.data());
-        // A truncated JPEG reads "successfully", and only leaves an error behind.
-        if (!read || input.has_error()) fail(file, input.geterror());
-
-        // The stored pixels may cover only part of the picture, or overhang it.
-        for (int y = max(top, spec.full_y); y < min(bottom, spec.full_y + spec.full_height); ++y) {
-            for (int x = max(spec.x, spec.full_x);
-                 x < min(spec.x + spec.width, spec.full_x + spec.full_width); ++x) {
-                const float* pixel =
-                    &values[(size_t(y - top) * size_t(spec.width) + size_t(x - spec.x)) * channels];
-                image.at(x - spec.full_x, y - spec.full_y) = {
-                    {pixel[rgb[0]], pixel[rgb[1]], pixel[rgb[2]]}, alpha >= 0 ? pixel[alpha] : 1};
-            }
+    Image read() {
+        image_.width = spec_.full_width;
+        image_.height = spec_.full_height;
+        image_.reserve(mip_levels(image_.width, image_.height).back().end());
+        Strip decoded, waiting;
+        for (int top = 0; top < spec_.height; top += strip_rows_) {
+            tbb::parallel_invoke([&] { decode(top, decoded); }, [&] { convert(waiting); });
+            std::swap(decoded, waiting);
         }
+        convert(waiting);
+        grow_to(image_.height);
+        return std::move(image_);
     }
-    return image;
+
+private:
+    struct Strip {
+        int top = 0, rows = 0;
+        std::vector<Value> values;
+    };
+
+    void decode(int top, Strip& strip) const {
+        strip.top = top;
+        strip.rows = min(strip_rows_, spec_.height - top);
+        strip.values.resize(size_t(spec_.width) * size_t(strip.rows) * size_t(channels_));
+        const OIIO::TypeDesc type = OIIO::BaseTypeFromC<Value>::value;
+        const int y = spec_.y + top, end_channel = first_channel_ + channels_;
+        const bool read =
+            spec_.tile_width > 0
+                ? input_.read_tiles(0, 0, spec_.x, spec_.x + spec_.width, y, y + strip.rows, 0, 1,
+                                    first_channel_, end_channel, type, strip.values.data())
+                : input_.read_scanlines(0, 0, y, y + strip.rows, 0, first_channel_, end_channel,
+                                        type, strip.values.data());
+        // A truncated JPEG reads "successfully", and only leaves an error behind.
+        if (!read || input_.has_error()) fail(file_, input_.geterror());
+    }
+
+    /// The stored pixels may cover only part of the picture, or overhang it.
+    void convert(const Strip& strip) {
+        const int64_t left = int64_t{spec_.x} - spec_.full_x;
+        const int64_t top = int64_t{spec_.y} - spec_.full_y + strip.top;
+        const auto within = [](int64_t at, int size) { return int(std::clamp<int64_t>(at, 0, size)); };
+        const int first_x = within(left, image_.width);
+        const int end_x = within(left + spec_.width, image_.width);
+        const int end_y = within(top + strip.rows, image_.height);
+        grow_to(end_y);
+        tbb::parallel_for(within(top, image_.height), end_y, [&](int y) {
+            for (int x = first_x; x < end_x; ++x)
+                image_.at(x, y) = to_pixel(&strip.values[((y - top) * spec_.width + x - left) * channels_]);
+        });
+    }
+
+    Rgba to_pixel(const Value* values) const {
+        constexpr float one = std::is_integral_v<Value> ? std::numeric_limits<Value>::max() : 1;
+        const auto at = [&](int channel) { return float(values[channel - first_channel_]) / one; };
+        return {{at(rgb_[0]), at(rgb_[1]), at(rgb_[2])}, alpha_ >= 0 ? at(alpha_) : 1};
+    }
+
+    /// Memory is touched only as rows arrive, so a file that is cut short fails before it fills any.
+    void grow_to(int rows) {
+        image_.pixels.resize(max(image_.pixels.size(), size_t(rows) * size_t(image_.width)));
+    }
+
+    const fs::path& file_;
+    OIIO::ImageInput& input_;
+    OIIO::ImageSpec spec_;
+    std::array<int, 3> rgb_;
+    int alpha_, first_channel_, channels_, strip_rows_;
+    Image image_;
+};
+
+Image read_pixels(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix) {
+    const OIIO::TypeDesc type = input.spec().format;
+    if (type == OIIO::TypeUInt8) return StripReader<uint8_t>(file, input, prefix).read();
+    if (type == OIIO::TypeUInt16) return StripReader<uint16_t>(file, input, prefix).read();
+    return StripReader<float>(file, input, prefix).read();
 }
 
 /// Radiance files may store their rows from the bottom. A camera's orientation tag in other

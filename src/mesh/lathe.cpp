@@ -39,7 +39,7 @@ void Lathe::sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) co
             };
             const Double2 uv = uv_at(ring, double(segment) / segments_, spin(ring.position));
             polygons.positions.emplace_back(placement.point(spin(ring.position)));
-            polygons.normals.emplace_back(placement.vector(spin(ring.normal)));
+            polygons.normals.emplace_back(normalize(placement.vector(spin(ring.normal))));
             polygons.uvs.push_back({float(uv.x), float(uv.y)});
         }
     }

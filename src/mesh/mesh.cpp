@@ -13,7 +13,7 @@ using Face = Polygons::Face;
 /// The angle at `corner`. Weighting by it makes averages independent of how faces are split.
 double angle_at(const Double3& corner, const Double3& previous, const Double3& next) {
     const Double3 a = previous - corner, b = next - corner;
-    return std::atan2(length(cross(a, b)), dot(a, b));
+    return std::atan2(float(length(cross(a, b))), float(dot(a, b)));
 }
 
 Float2 project_uv(const Float3& position, const Double3& normal) {
@@ -27,22 +27,49 @@ Float2 project_uv(const Float3& position, const Double3& normal) {
     return flat * 0.5f + Float2{0.5f, 0.5f};
 }
 
+/// The sum of the face normals around each position, in each smoothing group that meets there.
+class GroupNormals {
+public:
+    explicit GroupNormals(size_t positions) : first_(positions) {}
+
+    Float3& at(int position, uint32_t group) {
+        Sum& first = first_[position];
+        if (first.group == unused) first.group = group;
+        return first.group == group ? first.normal
+                                    : others_[uint64_t{group} << 32 | uint32_t(position)];
+    }
+
+private:
+    static constexpr uint32_t unused = UINT32_MAX;
+
+    struct Sum {
+        Float3 normal;
+        uint32_t group = unused;
+    };
+
+    std::vector<Sum> first_;  ///< Nearly every position lies in one group, and so needs no hashing.
+    std::unordered_map<uint64_t, Float3> others_;
+};
+
 class MeshBuilder {
 public:
     MeshBuilder(const Polygons& polygons, bool smooth)
         : polygons_(polygons), smooth_(smooth), latest_(polygons.positions.size(), none) {
         Bounds bounds;
         for (const Corner& corner : polygons.corners)
-            bounds.include(Double3(polygons.positions[corner.position]));
+            bounds.include(polygons.positions[corner.position]);
         const double unit = max(max_component(bounds.half_size()), 1e-30);
         mesh_.to_original = translation(bounds.center()) * scaling(Double3(unit));
         mesh_.half_size = Float3(bounds.half_size() / unit);
         mesh_.slot_names = polygons.slot_names;
+        mesh_.triangles.reserve(polygons.triangle_count());
+        // Seams add a few vertices, and room that is never used costs nothing.
+        mesh_.vertices.reserve(min(polygons.corners.size(), 2 * polygons.positions.size()));
     }
 
     Mesh build() {
-        if (!std::ranges::all_of(polygons_.corners,
-                                 [&](const Corner& corner) { return has_normal(corner); })) {
+        if (lacks_smooth_normals()) {
+            group_normals_ = GroupNormals(polygons_.positions.size());
             for_each_face(
                 [&](const Face& face, auto corners) { add_to_group_normals(face, corners); });
         }
@@ -56,14 +83,14 @@ private:
     /// Sets `points_` to each face's corners in turn.
     template <class Visit>
     void for_each_face(Visit visit) {
+        const Double3 center = mesh_.to_original.origin;
+        const double scale = 1 / mesh_.to_original.x.x;
         std::span<const Corner> remaining = polygons_.corners;
         for (const Face& face : polygons_.faces) {
             const auto corners = remaining.first(face.corner_count);
-            points_.clear();
-            for (const Corner& corner : corners) {
-                const Double3 original(polygons_.positions[corner.position]);
-                points_.push_back((original - mesh_.to_original.origin) / mesh_.to_original.x.x);
-            }
+            points_.resize(corners.size());
+            for (size_t i = 0; i < corners.size(); ++i)
+                points_[i] = (polygons_.positions[corners[i].position] - center) * scale;
             visit(face, corners);
             remaining = remaining.subspan(face.corner_count);
         }
@@ -75,43 +102,49 @@ private:
 
     bool is_smooth(const Face& face) const { return smooth_ || face.smoothing_group != 0; }
 
-    Double3& group_normal(const Face& face, const Corner& corner) {
-        return group_normals_[uint64_t{face.smoothing_group} << 32 | uint32_t(corner.position)];
+    bool lacks_smooth_normals() const {
+        return std::ranges::any_of(polygons_.faces, [&](const Face& f) { return is_smooth(f); }) &&
+               !std::ranges::all_of(polygons_.corners,
+                                    [&](const Corner& corner) { return has_normal(corner); });
     }
 
     void add_to_group_normals(const Face& face, std::span<const Corner> corners) {
         if (!is_smooth(face)) return;
         const Double3 normal = polygon_normal(points_);
-        const size_t size = corners.size();
-        for (size_t i = 0; i < size; ++i) {
-            group_normal(face, corners[i]) +=
-                normal *
-                angle_at(points_[i], points_[(i + size - 1) % size], points_[(i + 1) % size]);
+        for (size_t i = 0, previous = corners.size() - 1; i < corners.size(); previous = i++) {
+            const size_t next = i + 1 < corners.size() ? i + 1 : 0;
+            group_normals_.at(corners[i].position, face.smoothing_group) +=
+                Float3(normal * angle_at(points_[i], points_[previous], points_[next]));
         }
     }
 
-    Double3 normal_of(const Face& face, const Corner& corner, const Double3& face_normal) {
-        if (has_normal(corner)) return normalize(Double3(polygons_.normals[corner.normal]));
-        const Double3 sum = is_smooth(face) ? group_normal(face, corner) : Double3();
+    Float3 normal_of(const Face& face, const Corner& corner, const Double3& face_normal) {
+        if (has_normal(corner)) return polygons_.normals[corner.normal];
+        const Float3 sum =
+            is_smooth(face) ? group_normals_.at(corner.position, face.smoothing_group) : Float3();
         // The two sides of a thin sheet cancel out.
-        return length(sum) > 1e-6 ? normalize(sum) : face_normal;
+        return length(sum) > 1e-5f ? normalize(sum) : Float3(face_normal);
     }
 
     void add_triangles(const Face& face, std::span<const Corner> corners) {
         const Double3 face_normal = polygon_normal(points_);
-        indices_.clear();
+        indices_.resize(corners.size());
         for (size_t i = 0; i < corners.size(); ++i) {
             const Corner& corner = corners[i];
             const Float3 position(points_[i]);
             const Float2 uv =
                 corner.uv >= 0 ? polygons_.uvs[corner.uv] : project_uv(position, face_normal);
-            indices_.push_back(
-                share({position, uv.x, Float3(normal_of(face, corner, face_normal)), uv.y},
-                      corner.position));
+            indices_[i] =
+                share({position, uv.x, normal_of(face, corner, face_normal), uv.y}, corner.position);
         }
-        triangulate(points_, face_normal, [&](size_t a, size_t b, size_t c) {
+        const auto emit = [&](size_t a, size_t b, size_t c) {
             mesh_.triangles.push_back({{indices_[a], indices_[b], indices_[c]}, face.slot});
-        });
+        };
+        if (corners.size() == 3) {
+            emit(0, 1, 2);
+        } else {
+            triangulate(points_, face_normal, emit);
+        }
     }
 
     /// The index of an equal vertex among the last few at this position, or of a new one.
@@ -128,7 +161,7 @@ private:
     const Polygons& polygons_;
     bool smooth_;
     Mesh mesh_;
-    std::unordered_map<uint64_t, Double3> group_normals_;
+    GroupNormals group_normals_{0};
     std::vector<uint32_t> latest_, earlier_;  ///< For each position, a chain of its vertices.
     std::vector<Double3> points_;
     std::vector<uint32_t> indices_;
@@ -158,7 +191,8 @@ double Mesh::area() const {
 
 std::vector<Tangent> compute_tangents(const Mesh& mesh) {
     std::vector<Float3> sums(2 * mesh.vertices.size());
-    std::vector<size_t> sum_of_corner;
+    std::vector<uint32_t> sum_of_corner;
+    sum_of_corner.reserve(3 * mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) {
         const auto p = points_of(mesh, triangle);
         const auto vertex = [&](size_t i) -> const Vertex& {
@@ -171,14 +205,14 @@ std::vector<Tangent> compute_tangents(const Mesh& mesh) {
         const Double3 along_v = ((p[2] - p[0]) * uv1.x - (p[1] - p[0]) * uv2.x) * winding;
         for (size_t i = 0; i < 3; ++i) {
             const bool mirrored = dot(cross(Double3(vertex(i).normal), along_u), along_v) < 0;
-            sum_of_corner.push_back(size_t{2} * triangle.vertices[i] + (mirrored ? 1 : 0));
+            sum_of_corner.push_back(2 * triangle.vertices[i] + (mirrored ? 1 : 0));
             sums[sum_of_corner.back()] +=
                 Float3(along_u * angle_at(p[i], p[(i + 2) % 3], p[(i + 1) % 3]));
         }
     }
     std::vector<Tangent> tangents;
     tangents.reserve(sum_of_corner.size());
-    for (const size_t sum : sum_of_corner)
+    for (const uint32_t sum : sum_of_corner)
         tangents.push_back({normalize(sums[sum]), sum % 2 == 0 ? 1.0f : -1.0f});
     return tangents;
 }

@@ -19,11 +19,14 @@ struct Polygons {
         uint32_t smoothing_group = 0;  ///< 0 is flat.
     };
 
-    std::vector<Float3> positions, normals;
+    std::vector<Double3> positions;
+    std::vector<Float3> normals;  ///< Of length 1, or 0 for none.
     std::vector<Float2> uvs;
     std::vector<Corner> corners;  ///< Face after face.
     std::vector<Face> faces;
     std::vector<std::string> slot_names{""};
+
+    size_t triangle_count() const { return corners.size() - 2 * faces.size(); }
 };
 
 /// Triangles with a normal and a UV at every vertex. Vertices are centred and scaled to lie within

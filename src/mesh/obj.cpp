@@ -1,211 +1,194 @@
-// tinyobjloader misreads damaged and unusual files without a word. So each statement is checked
-// first, with its line number at hand, and the parser is given only clean geometry.
+// Reads the blocks of a file in parallel and joins them in order, so that only a few megabytes of
+// its text are in memory at once.
 
 #include "mesh/obj.h"
 
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
-#include <charconv>
-#include <map>
-#include <sstream>
+#include <set>
+#include <variant>
 
-#include "mesh/statements.h"
+#include "mesh/obj_block.h"
 
 namespace matprev {
 namespace {
 
-constexpr size_t max_face_corners = 10000;
 constexpr size_t max_triangles = 100'000'000;
+constexpr int64_t max_list_size = 300'000'000;
+constexpr size_t max_libraries = 4096;
+constexpr size_t max_unread_warnings = 4;
+constexpr std::array<std::string_view, 3> list_names{"vertices", "UVs", "normals"};
+constexpr size_t uv_list = 1;
 
-/// One of the three lists that face corners point into.
-struct IndexedList {
-    std::string_view plural;
-    int64_t size = 0;
-    // Faces may point ahead, so the highest index is checked at the end of the file.
-    int64_t highest = 0;
-    std::string highest_place{};
-
-    void check_index(std::string_view word, const Statements& statements) {
-        int64_t index = 0;
-        const auto [end, error] =
-            std::from_chars(word.begin() + (word.starts_with('+') ? 1 : 0), word.end(), index);
-        if (error != std::errc() || end != word.end() || index == 0 || index < -size ||
-            index > INT32_MAX) {
-            statements.fail(
-                fmt::format("\"{}\" is not an index into the {} {} so far\n  indices count from 1, "
-                            "or back from -1",
-                            excerpt(word), size, plural));
-        }
-        if (index > max(highest, size)) {
-            highest = index;
-            highest_place = statements.place();
-        }
-    }
-
-    void check_highest() const {
-        if (highest > size) {
-            throw Error(fmt::format("{}: index {} is past the file's {} {}", highest_place, highest,
-                                    size, plural));
-        }
-    }
-};
-
-/// Fills in the lists and corners from statements that are known to be sound.
-void parse_geometry(std::string text, Polygons& polygons) {
-    tinyobj::callback_t callbacks;
-    callbacks.vertex_cb = [](void* out, float x, float y, float z, float /*w*/) {
-        static_cast<Polygons*>(out)->positions.emplace_back(x, y, z);
-    };
-    callbacks.normal_cb = [](void* out, float x, float y, float z) {
-        static_cast<Polygons*>(out)->normals.emplace_back(x, y, z);
-    };
-    callbacks.texcoord_cb = [](void* out, float u, float v, float /*w*/) {
-        static_cast<Polygons*>(out)->uvs.push_back({u, v});
-    };
-    callbacks.index_cb = [](void* out, tinyobj::index_t* indices, int count) {
-        Polygons& target = *static_cast<Polygons*>(out);
-        // An absent index arrives as 0, and so becomes -1.
-        const auto from_zero = [](int index, size_t size) {
-            return index < 0 ? int(size) + index : index - 1;
-        };
-        for (const tinyobj::index_t& index : std::span(indices, size_t(count))) {
-            target.corners.push_back({from_zero(index.vertex_index, target.positions.size()),
-                                      from_zero(index.texcoord_index, target.uvs.size()),
-                                      from_zero(index.normal_index, target.normals.size())});
-        }
-    };
-    std::istringstream stream(std::move(text));
-    tinyobj::LoadObjWithCallback(stream, callbacks, &polygons);
+template <class T>
+void append(std::vector<T>& all, const std::vector<T>& more) {
+    all.insert(all.end(), more.begin(), more.end());
 }
 
-class ObjReader {
+/// Gives each face the number of the material or smoothing group that was named last.
+class Numbering {
 public:
-    explicit ObjReader(const fs::path& file) : file_(file), statements_(file) {
-        result_.polygons.slot_names.clear();
+    explicit Numbering(uint32_t Polygons::Face::* member, std::map<std::string, uint32_t> fixed = {})
+        : member_(member), numbers_(std::move(fixed)) {}
+
+    void apply(const std::vector<ObjBlock::Change>& changes, std::span<Polygons::Face> faces) {
+        size_t face = 0;
+        const auto fill_until = [&](size_t end) {
+            if (face == end) return;
+            const auto entry = numbers_.try_emplace(current_, uint32_t(numbers_.size())).first;
+            for (; face < end; ++face) faces[face].*member_ = entry->second;
+        };
+        for (const ObjBlock::Change& change : changes) {
+            fill_until(change.first_face);
+            current_ = change.name;
+        }
+        fill_until(faces.size());
     }
 
-    ObjFile read(Warnings& warnings) {
-        while (statements_.next()) read_statement();
+    std::vector<std::string> names() const {
+        std::vector<std::string> by_number(numbers_.size());
+        for (const auto& [name, number] : numbers_) by_number[number] = name;
+        return by_number;
+    }
+
+private:
+    uint32_t Polygons::Face::* member_;
+    std::map<std::string, uint32_t> numbers_;
+    std::string current_;
+};
+
+class Joiner {
+public:
+    Joiner(const fs::path& file, Warnings& warnings) : file_(file), warnings_(warnings) {}
+
+    void add(ObjBlock& block) {
+        Polygons &all = result_.polygons, &more = block.polygons;
+        for (size_t list = 0; list < lists_.size(); ++list) join_list(list, block);
+        materials_.apply(block.materials, more.faces);
+        smoothing_groups_.apply(block.smoothing_groups, more.faces);
+        append(all.positions, more.positions);
+        append(all.uvs, more.uvs);
+        append(all.normals, more.normals);
+        append(all.corners, more.corners);
+        append(all.faces, more.faces);
+        if (all.triangle_count() > max_triangles) fail_past_limit(max_triangles, "triangles");
+        for (const std::string& name : block.libraries) add_library(name);
+        if (unread_.size() < max_unread_warnings) unread_.merge(block.unread);
+    }
+
+    ObjFile finish() {
         Polygons& polygons = result_.polygons;
         if (polygons.faces.empty()) {
             throw Error(fmt::format(
                 "{}: there are no faces\n  expected OBJ text with \"v\" and \"f\" lines",
                 file_.string()));
         }
-        const bool uvs_missing = uvs_.size == 0 && uvs_.highest > 0;
-        positions_.check_highest();
-        normals_.check_highest();
-        if (!uvs_missing) uvs_.check_highest();
-
-        parse_geometry(std::move(geometry_), polygons);
-        if (uvs_missing) {
-            warnings.push_back(
-                fmt::format("{}: faces point at UVs, but the file has none; projecting instead",
-                            uvs_.highest_place));
-            for (Polygons::Corner& corner : polygons.corners) corner.uv = -1;
+        for (size_t list = 0; list < lists_.size(); ++list) check_forward_reach(list);
+        for (const auto& [keyword, line] : unread_) {
+            warnings_.push_back(fmt::format("{}:{}: \"{}\" is not read; only polygons are shown",
+                                            file_.string(), line, keyword));
         }
+        polygons.slot_names = materials_.names();
+        fall_back_on_namesake();
         return std::move(result_);
     }
 
 private:
-    void read_statement() {
-        const std::string_view keyword = statements_.keyword();
-        if (keyword == "v") {
-            read_element(positions_, 3);
-        } else if (keyword == "vn") {
-            read_element(normals_, 3);
-        } else if (keyword == "vt") {
-            read_element(uvs_, 1);
-        } else if (keyword == "f") {
-            read_face();
-        } else if (keyword == "s") {
-            const std::string name = lowercase(statements_.text_from(0));
-            smoothing_group_ = groups_.try_emplace(name, uint32_t(groups_.size())).first->second;
-        } else if (keyword == "usemtl") {
-            material_ = statements_.text_from(0);
-        } else if (keyword == "mtllib") {
-            read_libraries();
+    [[noreturn]] void fail_past_limit(size_t limit, std::string_view what) const {
+        throw Error(fmt::format("{}: there are more than {} {}", file_.string(), limit, what));
+    }
+
+    void join_list(size_t list, ObjBlock& block) {
+        ObjBlock::List& all = lists_[list];
+        const ObjBlock::List& more = block.lists[list];
+        if (more.back.distance > all.size) {
+            throw Error(fmt::format("{}:{}: index {} counts back past the first of the {}",
+                                    file_.string(), more.back.line, more.back.index,
+                                    list_names[list]));
         }
+        for (const uint32_t corner : more.relative_corners)
+            block.polygons.corners[corner].*corner_indices[list] += int(all.size);
+        if (more.forward.distance > all.forward.distance) all.forward = more.forward;
+        all.size += more.size;
+        if (all.size > max_list_size) fail_past_limit(max_list_size, list_names[list]);
     }
 
-    void read_element(IndexedList& list, size_t numbers) {
-        statements_.require_numbers(numbers);
-        ++list.size;
-        pass_on();
-    }
-
-    void read_face() {
-        const auto corners = statements_.arguments();
-        if (corners.size() < 3 || corners.size() > max_face_corners) {
-            statements_.fail(fmt::format("the face has {} corners\n  expected 3 to {}",
-                                         corners.size(), max_face_corners));
+    /// Faces may point ahead, so this waits for the end of the file.
+    void check_forward_reach(size_t list) {
+        const int64_t size = lists_[list].size;
+        const ObjBlock::Reach& reach = lists_[list].forward;
+        if (reach.index <= size) return;
+        if (list != uv_list || size > 0) {
+            throw Error(fmt::format("{}:{}: index {} is past the file's {} {}", file_.string(),
+                                    reach.line, reach.index, size, list_names[list]));
         }
-        triangles_ += corners.size() - 2;
-        if (triangles_ > max_triangles)
-            statements_.fail(fmt::format("there are more than {} triangles", max_triangles));
-
-        geometry_ += 'f';
-        for (std::string_view corner : corners) {
-            while (corner.size() > 1 && corner.ends_with('/')) corner.remove_suffix(1);
-            check_corner(corner);
-            geometry_.append(1, ' ').append(corner);
-        }
-        geometry_ += '\n';
-
-        auto& names = result_.polygons.slot_names;
-        const auto [slot, added] = slots_.try_emplace(material_, uint32_t(names.size()));
-        if (added) names.push_back(material_);
-        result_.polygons.faces.push_back(
-            {uint32_t(corners.size()), slot->second, smoothing_group_});
+        warnings_.push_back(
+            fmt::format("{}:{}: faces point at UVs, but the file has none; projecting instead",
+                        file_.string(), reach.line));
+        for (Polygons::Corner& corner : result_.polygons.corners) corner.uv = -1;
     }
 
-    /// A corner is v, v/vt, v//vn or v/vt/vn.
-    void check_corner(std::string_view corner) {
-        const size_t first = corner.find('/');
-        positions_.check_index(corner.substr(0, first), statements_);
-        if (first == std::string::npos) return;
-        const size_t second = corner.find('/', first + 1);
-        if (second != first + 1)
-            uvs_.check_index(corner.substr(first + 1, second - first - 1), statements_);
-        if (second != std::string::npos)
-            normals_.check_index(corner.substr(second + 1), statements_);
+    void add_library(const std::string& name) {
+        if (!library_names_.insert(name).second) return;
+        if (library_names_.size() > max_libraries)
+            fail_past_limit(max_libraries, "material libraries");
+        result_.libraries.push_back(resolve_exported_path(file_.parent_path(), name));
     }
 
-    /// Spaces may separate libraries or be part of a name, so a name ends at ".mtl".
-    void read_libraries() {
-        const auto words = statements_.arguments();
-        for (size_t first = 0, last = 0; last < words.size(); ++last) {
-            if (last + 1 < words.size() && extension_of(words[last]) != ".mtl") continue;
-            result_.libraries.push_back(
-                resolve_path(file_.parent_path(), {words[first].begin(), words[last].end()}));
-            first = last + 1;
-        }
-    }
-
-    void pass_on() {
-        geometry_ += statements_.keyword();
-        for (const std::string_view word : statements_.arguments())
-            geometry_.append(1, ' ').append(word);
-        geometry_ += '\n';
+    /// People rename an OBJ and its MTL together, and the name inside stays as it was.
+    void fall_back_on_namesake() {
+        std::vector<fs::path>& libraries = result_.libraries;
+        const auto is_file = [](const fs::path& path) {
+            std::error_code unreachable;
+            return fs::is_regular_file(path, unreachable);
+        };
+        if (libraries.empty() || std::ranges::any_of(libraries, is_file)) return;
+        const fs::path namesake = resolve_path(file_.parent_path(), file_.stem().string() + ".mtl");
+        if (is_file(namesake)) libraries.push_back(namesake);
     }
 
     const fs::path& file_;
-    Statements statements_;
+    Warnings& warnings_;
     ObjFile result_;
-    std::string geometry_;
-    IndexedList positions_{"vertices"}, uvs_{"UVs"}, normals_{"normals"};
-    size_t triangles_ = 0;
-    std::map<std::string, uint32_t> slots_;
-    std::map<std::string, uint32_t> groups_{{"", 0}, {"0", 0}, {"off", 0}};
-    std::string material_;
-    uint32_t smoothing_group_ = 0;
+    std::array<ObjBlock::List, 3> lists_;
+    Numbering materials_{&Polygons::Face::slot};
+    Numbering smoothing_groups_{&Polygons::Face::smoothing_group, {{"", 0}, {"0", 0}, {"off", 0}}};
+    std::set<std::string> library_names_;
+    std::map<std::string, int64_t> unread_;
 };
 
 }  // namespace
 
 ObjFile read_obj(const fs::path& file, Warnings& warnings) {
-    return ObjReader(file).read(warnings);
+    // A fault waits for its turn, so that the first in the file is the one reported.
+    using Outcome = std::variant<ObjBlock, std::string>;
+    using tbb::filter_mode;
+
+    TextBlocks blocks(file);
+    Joiner joiner(file, warnings);
+    const auto cut = [&](tbb::flow_control& flow) {
+        TextBlock block = blocks.next();
+        if (block.text.empty()) flow.stop();
+        return block;
+    };
+    const auto parse = [&](TextBlock block) -> Outcome {
+        try {
+            return read_obj_block(file, std::move(block));
+        } catch (const Error& error) {
+            return error.what();
+        }
+    };
+    const auto join = [&](Outcome outcome) {
+        if (const auto* fault = std::get_if<std::string>(&outcome)) throw Error(*fault);
+        joiner.add(std::get<ObjBlock>(outcome));
+    };
+    tbb::parallel_pipeline(2 * size_t(tbb::this_task_arena::max_concurrency()),
+                           tbb::make_filter<void, TextBlock>(filter_mode::serial_in_order, cut) &
+                               tbb::make_filter<TextBlock, Outcome>(filter_mode::parallel, parse) &
+                               tbb::make_filter<Outcome, void>(filter_mode::serial_in_order, join));
+    return joiner.finish();
 }
 
 }  // namespace matprev

@@ -41,7 +41,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (!entry.is_regular_file()) continue;
-        const std::string folder = entry.path().parent_path().filename();
+        const std::string folder = *entry.path().lexically_relative(source("src")).begin();
         std::istringstream lines(read_text(entry.path(), 1));
         for (std::string line; std::getline(lines, line);) {
             if (!line.starts_with("#include ")) continue;

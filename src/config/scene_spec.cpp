@@ -130,6 +130,7 @@ SceneSpec parse_scene(const Node& root, Models models) {
     fields.reject_others("a scene");
     problems.throw_if_any();
 
+    if (scene.shadow_catcher) scene.render.background = Background::transparent;
     const auto is_rect = [](const LightSpec& light) { return light.type == LightType::rect; };
     if (scene.render.shading == Shading::forward && std::erase_if(scene.lights, is_rect) > 0) {
         scene.warnings.push_back(fmt::format("{}: rect lights give no light under forward shading",

@@ -39,6 +39,7 @@ struct MaterialView {
     ParamValue normal_map;                   ///< `constant` scales the decoded normal.
     bool textured = false;                   ///< It needs UVs.
     bool oriented = false;                   ///< It needs tangents.
+    bool cutout = false;                     ///< Rays may pass straight through.
 };
 
 /// Two 16-byte rows, which is how the kernel fetches it.
@@ -69,6 +70,7 @@ struct MeshView {
     const Tangent* tangents = nullptr;  ///< Three per triangle, where a normal map needs them.
     Float3 half_size;                   ///< The mesh is centred on its origin.
     bool single_slot = true;
+    bool inside_out = false;  ///< Its normals point into it.
 };
 
 /// The analytic shapes have radius 1; `plane` and `disc` face +Y.
@@ -80,6 +82,9 @@ struct ObjectView {
     Affine<float> to_world, to_object;
     Float3 magnitude;            ///< The largest world coordinates involved; they bound rounding.
     uint32_t first_surface = 0;  ///< One surface per material slot follows.
+    bool cutout = false;         ///< One of its materials is.
+    bool subject = false;        ///< It shows in the mask layer.
+    bool catches_shadows = false;
 };
 
 /// One material on one object: the unit of shading.
@@ -140,6 +145,7 @@ struct FrameView {
     Layer layer = Layer::picture;
     SampleRange range;
     Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
+    float unit = 1;                ///< The scene's own length of one unit here.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;
     std::span<const SurfaceView> surfaces;

@@ -33,10 +33,21 @@ struct ModelText {
     std::string_view ambient;  ///< The ambient term of forward shading.
 };
 
+/// What a material asks of the objects that have it.
+struct MaterialTraits {
+    bool cutout = false;    ///< Rays may pass straight through.
+    bool oriented = false;  ///< It needs tangents.
+    bool solid = false;     ///< It needs to know the inside from the outside.
+};
+
+struct ParamValue;
+
 struct ModelInfo {
     ModelText text;
     bool per_vertex;
     std::span<const ParamInfo> parameters;
+    /// Null if the model has none of them.
+    MaterialTraits (*traits)(std::span<const ParamValue> values) noexcept = nullptr;
 };
 
 using Models = std::span<const ModelInfo>;

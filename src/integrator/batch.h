@@ -14,13 +14,25 @@ struct Ray {
     Vec3 origin, direction;
 };
 
+/// The bits of `Path::history`.
+struct History {
+    static constexpr uint32_t free_bounces = 0xff;  ///< How many did not count toward the limit.
+    static constexpr uint32_t max_free_bounces = 24;
+    static constexpr uint32_t dispersed = 1 << 8;   ///< It carries one wavelength.
+    static constexpr uint32_t sees_discs = 1 << 9;  ///< To it, soft directional lights are discs.
+    static constexpr uint32_t emerging = 1 << 10;   ///< It is on its way up from under a surface.
+    static constexpr uint32_t lasting = free_bounces | dispersed;
+};
+
 struct Path {
     Ray ray;
     Color throughput;
     Float pdf;        ///< Of the direction, for multiple importance sampling.
     Float travelled;  ///< From the camera to the ray's origin, for texture footprints.
+    Float blur;       ///< The least alpha of the microfacets that it meets.
     UInt sample;      ///< Index into the Sequence.
     UInt slot;        ///< Index into the Film.
+    UInt history;
 };
 
 inline constexpr uint32_t no_surface = 0xfffffffe;
@@ -49,6 +61,17 @@ class Film {
 public:
     void reset(size_t count) { std::fill_n(samples_.begin(), count, Rgba{{}, 1}); }
 
+    /// Light that is added here makes the sample in `slot` that much more transparent.
+    static UInt clarity_slot(UInt slot) { return slot + uint32_t(batch_size); }
+
+    void apply_clarity(size_t count) {
+        for (size_t slot = 0; slot < count; ++slot) {
+            const float alpha =
+                samples_[slot].alpha - std::exchange(samples_[slot + batch_size], {}).rgb.x;
+            samples_[slot].alpha = alpha > 1e-4f ? alpha : 0;
+        }
+    }
+
     void add(UInt slot, const Color& light, Mask mask) {
         add_rows(samples_.data(), slot, {light, 0}, mask);
     }
@@ -72,18 +95,23 @@ public:
     }
 
 private:
-    std::array<Rgba, batch_size> samples_;
+    std::array<Rgba, 2 * batch_size> samples_{};
 };
 
 /// The dimensions of the Sequence. Each bounce has its own set.
 struct Dimensions {
     uint32_t bounce = 0;
 
-    static constexpr uint32_t pixel = 0;
+    static constexpr uint32_t pixel = 0, wavelength = 0x3000;
     uint32_t direction() const { return bounce << 16 | 1; }
     uint32_t roulette() const { return bounce << 16 | 2; }
     uint32_t light(size_t index) const { return bounce << 16 | uint32_t(3 + 2 * index); }
     uint32_t light_choice(size_t group) const { return light(group) + 1; }
+    uint32_t side() const { return bounce << 16 | 0x3001; }
+    uint32_t cutout(uint32_t object) const { return bounce << 16 | (0x4000 + object); }
+    uint32_t walk(uint32_t step, uint32_t part) const {
+        return bounce << 16 | (0x8000 + 2 * step + part);
+    }
 };
 
 /// Dims light that has bounced, where it is bright enough to leave a firefly. This is biased.
@@ -92,6 +120,13 @@ inline Color limit_firefly(const Color& light, const RenderSettings& settings,
     constexpr float limit = 10;
     if (settings.exact || reflections < 2) return light;
     return light * (limit / max(max_component(light), limit));
+}
+
+/// Roughens what a path meets after a wide bounce, which blurs caustics instead of leaving them as
+/// sparks (Kaplanyan and Dachsbacher 2013). This is biased.
+inline Float blur_after(Float blur, Float pdf, const RenderSettings& settings) {
+    constexpr float most = 0.3f;
+    return settings.exact ? blur : max(blur, most / (1 + pdf));
 }
 
 }  // namespace matprev

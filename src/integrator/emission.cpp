@@ -27,13 +27,20 @@ Color background(const FrameView& frame, const Vec3& direction) {
     arrivals.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) {
         const Path& path = arrival.path;
         if (wave.bounce > 0) {
-            const Color light =
-                Color(frame.environment.ambient) +
-                weighted(image_radiance(frame.environment, path.ray.direction), path);
+            Color light = Color(frame.environment.ambient) +
+                          weighted(image_radiance(frame.environment, path.ray.direction), path);
+            if (const Mask sees = (path.history & History::sees_discs) != 0; any(sees)) {
+                for (const LightView& disc : frame.lights) {
+                    if (disc.shadow_spread > 0)
+                        light +=
+                            where(sees, weighted(disc_radiance(disc, path.ray.direction), path));
+                }
+            }
             wave.film.add(path.slot,
                           limit_firefly(path.throughput * light, frame.settings, wave.bounce),
                           active);
-        } else if (frame.settings.background == Background::transparent) {
+        } else if (frame.settings.background == Background::transparent ||
+                   frame.layer != Layer::picture) {
             wave.film.make_transparent(path.slot, active);
         } else {
             wave.film.add(path.slot, background(frame, path.ray.direction), active);

@@ -1,6 +1,15 @@
 #include "integrator/integrator.h"
 
+#include "integrator/shade.h"
+
 namespace matprev {
+namespace {
+
+int samples_in(const FrameView& frame) {
+    return frame.range.count > 0 ? frame.range.count : frame.settings.samples;
+}
+
+}  // namespace
 
 void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
     const auto for_each_pixel = [&](auto visit) {
@@ -17,7 +26,7 @@ void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* ima
     trace_batch(frame);
 
     // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
-    const auto samples = float(frame.settings.samples);
+    const auto samples = float(samples_in(frame));
     for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
         pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
     });
@@ -25,8 +34,10 @@ void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* ima
 
 /// A vector holds samples of one pixel where it can, which makes the most coherent packets.
 void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
-    auto remaining = size_t(frame.settings.samples);
-    size_t index = Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(remaining));
+    auto remaining = size_t(samples_in(frame));
+    size_t index =
+        Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(frame.settings.samples)) +
+        uint32_t(frame.range.first);
     while (remaining > 0) {
         if (starts_.size() == batch_size) trace_batch(frame);
         const size_t count = min(remaining, batch_size - starts_.size());
@@ -48,15 +59,17 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
 
     for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0; ++bounce) {
         Batch<Path>& paths = paths_[bounce % 2];
-        const Wave wave{frame, bounce, film_, tracer_, shadows_, paths_[(bounce + 1) % 2]};
-        tracer_.intersect(frame, paths, bounce == 0, hits_);
+        const Wave wave{frame, bounce, film_, tracer_, walker_, shadows_, paths_[(bounce + 1) % 2]};
+        tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
         if (bounce > 0) cross_rects(wave, paths, hits_);
         shade_by_surface(wave, paths);
         wave.finish();
+        walker_.finish(wave);
         paths.clear();
     }
 
-    if (frame.settings.color_space == ColorSpace::gamma) {
+    if (frame.settings.background == Background::transparent) film_.apply_clarity(starts_.size());
+    if (frame.settings.color_space == ColorSpace::gamma && frame.layer <= Layer::albedo) {
         film_.transform(starts_.size(), [](const Color& stored) { return decode_srgb(stored); });
     }
     size_t first = 0;

@@ -2,7 +2,7 @@
 
 #include "contract/kernel_api.h"
 #include "integrator/camera.h"
-#include "integrator/wave.h"
+#include "integrator/walker.h"
 
 namespace matprev {
 
@@ -31,6 +31,7 @@ private:
     Batch<Arrival> arrivals_;
     Wave::ShadowQueues shadows_;
     Tracer tracer_;
+    Walker walker_;
     Film film_;
 };
 

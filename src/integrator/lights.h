@@ -55,24 +55,39 @@ inline Radiance rect_along(const LightView& light, const Ray& ray, Float limit) 
     return {where(crosses, radiance.color), where(crosses, radiance.pdf)};
 }
 
-/// A random direction toward a rect or the environment.
+/// The direction of a shadow ray toward a directional light with soft shadows.
+inline Vec3 stray_direction(const LightView& light, Vec2 u) {
+    const Vec2 offset = in_disc(u) * light.shadow_spread;
+    return normalize(light.frame.vector(Vec3(offset.x, offset.y, 1)));
+}
+
+/// Physical models see such a light as a disc, whose size shows in their highlights.
+inline Radiance disc_radiance(const LightView& light, const Vec3& direction) {
+    const Vec3 local = light.frame.transposed(direction);
+    // The margin keeps the disc's own samples inside it.
+    const Mask within = (local.z > 0) & (square(local.x) + square(local.y) <=
+                                         square(1.001f * light.shadow_spread * local.z));
+    const Float pdf = where(within, 1 / (pi * square(light.shadow_spread * local.z) * local.z));
+    return {Color(light.color) * (pi * pdf), pdf};
+}
+
+/// A random direction toward a rect, a disc or the environment.
 inline Incident sample_extended_light(const FrameView& frame, const LightView& light,
                                       const Vec3& position, Vec2 u) {
     if (light.kind == LightKind::environment) {
         const EnvironmentSample sample = sample_environment(frame.environment, u);
         return {sample.direction, infinity, sample.radiance.color, sample.radiance.pdf};
     }
+    if (light.kind == LightKind::directional) {
+        const Vec3 direction = stray_direction(light, u);
+        const Radiance radiance = disc_radiance(light, direction);
+        return {direction, infinity, radiance.color, radiance.pdf};
+    }
     Incident incident = toward(light.frame.point(Vec3(2 * u.x - 1, 2 * u.y - 1, 0)), position);
     const Radiance radiance = rect_radiance(light, incident.direction, incident.distance);
     incident.color = radiance.color;
     incident.pdf = radiance.pdf;
     return incident;
-}
-
-/// The direction of a shadow ray toward a directional light with soft shadows.
-inline Vec3 stray_direction(const LightView& light, Vec2 u) {
-    const Vec2 offset = in_disc(u) * light.shadow_spread;
-    return normalize(light.frame.vector(Vec3(offset.x, offset.y, 1)));
 }
 
 }  // namespace matprev

@@ -18,7 +18,7 @@ constexpr auto for_width(For4 four, For8 eight, For16 sixteen) {
 using Packet = std::tuple_element_t<lanes / 8, std::tuple<RTCRayHit4, RTCRayHit8, RTCRayHit16>>;
 using RayPacket = decltype(Packet::ray);
 
-inline void fill(RayPacket& packet, const Ray& ray, Float distance) {
+inline void fill(RayPacket& packet, const Ray& ray, Float near, Float distance) {
     ray.origin.x.store(packet.org_x);
     ray.origin.y.store(packet.org_y);
     ray.origin.z.store(packet.org_z);
@@ -26,7 +26,7 @@ inline void fill(RayPacket& packet, const Ray& ray, Float distance) {
     ray.direction.y.store(packet.dir_y);
     ray.direction.z.store(packet.dir_z);
     distance.store(packet.tfar);
-    Float().store(packet.tnear);
+    near.store(packet.tnear);
     Float().store(packet.time);
     UInt(~0U).store(packet.mask);
     UInt().store(packet.flags);
@@ -62,25 +62,28 @@ using OccludedArguments = RTCIntersectContext;
 
 }  // namespace detail
 
-/// The nearest triangle within `distance`. `surface` is 0 on a hit and `no_surface` otherwise.
-inline Hit intersect_packet(RTCScene scene, const Ray& ray, Float distance, Mask active,
-                            bool coherent) {
+/// The nearest triangle between two distances, for a ray in the object's own space.
+inline Hit intersect_mesh(const ObjectView& object, const Ray& ray, Float near, Float far,
+                          Mask active, bool coherent) {
     detail::Packet packet;
-    detail::fill(packet.ray, ray, distance);
+    detail::fill(packet.ray, ray, near, far);
     UInt(RTC_INVALID_GEOMETRY_ID).store(packet.hit.geomID);
     detail::query<detail::IntersectArguments>(
-        detail::for_width(rtcIntersect4, rtcIntersect8, rtcIntersect16), scene, packet, active,
-        coherent);
+        detail::for_width(rtcIntersect4, rtcIntersect8, rtcIntersect16), object.mesh.bvh, packet,
+        active, coherent);
     const Mask found = UInt::load(packet.hit.geomID) != RTC_INVALID_GEOMETRY_ID;
+    const UInt triangle = select(found, UInt::load(packet.hit.primID), UInt());
+    const UInt slot =
+        object.mesh.single_slot ? UInt() : as_bits(gather_rows(object.mesh.triangles, triangle).w);
     return {Float::load(packet.ray.tfar),
-            select(found, UInt(), UInt(no_surface)),
-            select(found, UInt::load(packet.hit.primID), UInt()),
-            {Float::load(packet.hit.u), Float::load(packet.hit.v)}};
+            select(found, slot + object.first_surface, UInt(no_surface)),
+            triangle,
+            {where(found, Float::load(packet.hit.u)), where(found, Float::load(packet.hit.v))}};
 }
 
 inline Mask occluded_packet(RTCScene scene, const Ray& ray, Float distance, Mask active) {
     detail::RayPacket packet;
-    detail::fill(packet, ray, distance);
+    detail::fill(packet, ray, 0, distance);
     detail::query<detail::OccludedArguments>(
         detail::for_width(rtcOccluded4, rtcOccluded8, rtcOccluded16), scene, packet, active, false);
     return active & (Float::load(packet.tfar) < 0);

@@ -12,28 +12,29 @@ inline Ray to_local(const Affine<float>& to_object, const Ray& ray) {
 
 /// The discriminant comes from the ray's closest approach, which stays accurate far from the
 /// sphere (Haines et al. 2019).
-inline Float distance_to_sphere(const Ray& ray) {
+inline Float distance_to_sphere(const Ray& ray, Float near) {
     const Float scale = 1 / dot(ray.direction, ray.direction);
     const Float middle = -dot(ray.origin, ray.direction) * scale;
     const Vec3 closest = ray.origin + ray.direction * middle;
     const Float depth = 1 - dot(closest, closest);
     const Float half_chord = safe_sqrt(depth * scale);
-    const Float distance = select(middle > half_chord, middle - half_chord, middle + half_chord);
-    return select((depth >= 0) & (distance > 0), distance, infinity);
+    const Float distance =
+        select(middle - half_chord > near, middle - half_chord, middle + half_chord);
+    return select((depth >= 0) & (distance > near), distance, infinity);
 }
 
-inline Float distance_to_flat(const Ray& ray, Geometry outline) {
+inline Float distance_to_flat(const Ray& ray, Geometry outline, Float near) {
     const Float distance = -ray.origin.y / ray.direction.y;
     const Vec3 p = ray.origin + ray.direction * distance;
     const Float extent =
         outline == Geometry::disc ? square(p.x) + square(p.z) : max(abs(p.x), abs(p.z));
-    return select((extent <= 1) & (distance > 0), distance, infinity);
+    return select((extent <= 1) & (distance > near), distance, infinity);
 }
 
-inline Float distance_to_shape(const ObjectView& object, const Ray& world_ray) {
+inline Float distance_to_shape(const ObjectView& object, const Ray& world_ray, Float near = 0) {
     const Ray ray = to_local(object.to_object, world_ray);
-    return object.geometry == Geometry::sphere ? distance_to_sphere(ray)
-                                               : distance_to_flat(ray, object.geometry);
+    return object.geometry == Geometry::sphere ? distance_to_sphere(ray, near)
+                                               : distance_to_flat(ray, object.geometry, near);
 }
 
 /// Whether the ray meets a box around the origin within `distance`; it errs toward yes.

@@ -67,7 +67,7 @@ LocalPoint on_mesh(const MeshView& mesh, const MaterialView& material, const Ray
         local.area_per_uv =
             length(area_vector) / max(abs(cross(uv[1] - uv[0], uv[2] - uv[0])), 1e-20f);
     }
-    if (material.normal_map.textured()) {
+    if (material.oriented) {
         const auto tangent = [&](uint32_t corner) {
             return gather_rows(mesh.tangents, hit.triangle * 3 + corner);
         };
@@ -102,17 +102,6 @@ LocalPoint on_flat(const Vec3& near) {
     return local;
 }
 
-/// `outward` is the smooth normal before it was turned toward the ray.
-Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affine<float>& to_world,
-                   const LocalPoint& local, const Vec3& outward) {
-    const Vec3 bent = (lookup(map, footprint) * 2 - Vec3(1)) * Vec3(map.constant);
-    const Vec3 along_u = to_world.vector(local.tangent);
-    const Vec3 tangent = normalize(along_u - outward * dot(outward, along_u));
-    const Float handedness = copysign(1, local.handedness * to_world.determinant());
-    return normalize(tangent * bent.x + cross(outward, tangent) * (handedness * bent.y) +
-                     outward * max(bent.z, 1e-3f));
-}
-
 }  // namespace
 
 [[gnu::flatten]] SurfacePoint locate(const FrameView& frame, const SurfaceView& surface,
@@ -123,8 +112,9 @@ Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affi
     const Vec3 near = ray.origin + ray.direction * hit.distance;
     const LocalPoint local = [&] {
         if (object.geometry == Geometry::mesh) return on_mesh(object.mesh, material, ray, hit);
-        return object.geometry == Geometry::sphere ? on_sphere(near, material.textured)
-                                                   : on_flat(near);
+        return object.geometry == Geometry::sphere
+                   ? on_sphere(near, material.textured || material.oriented)
+                   : on_flat(near);
     }();
 
     const Vec3 face = object.to_object.transposed(local.face_normal);
@@ -136,6 +126,7 @@ Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affi
     point.position = object.to_world.point(local.position);
     point.face_normal = normalize(face) * side;
     point.normal = point.smooth_normal = outward * side;
+    point.behind = (object.mesh.inside_out ? -side : side) < 0;
     point.bulge = object.to_world.vector(local.bulge);
     point.clearance = 0x1p-19f * dot(abs_each(point.face_normal), Vec3(object.magnitude)) +
                       0x1p-21f * max_component(abs_each(point.position));
@@ -146,11 +137,14 @@ Vec3 mapped_normal(const ParamValue& map, const Footprint& footprint, const Affi
         const Float stretch = length(face) * abs(object.to_world.determinant());
         point.footprint = {local.uv, area / max(local.area_per_uv * stretch, 1e-30f)};
     }
-    if (material.normal_map.textured()) {
-        point.normal =
-            mapped_normal(material.normal_map, point.footprint, object.to_world, local, outward) *
-            side;
+    if (material.oriented) {
+        const Vec3 along_u = object.to_world.vector(local.tangent);
+        point.tangent = normalize(along_u - outward * dot(outward, along_u)) * side;
+        point.bitangent = cross(outward, point.tangent) *
+                          copysign(1, local.handedness * object.to_world.determinant());
     }
+    if (material.normal_map.textured())
+        point.normal = point.bent_normal(lookup_vector(material.normal_map, point.footprint));
     return point;
 }
 

@@ -20,13 +20,30 @@ struct SurfacePoint {
     Vec3 bulge;       ///< From the flat triangle to the curved surface that it stands for.
     Float clearance;  ///< The distance at which rounding cannot put a point behind the surface.
     Footprint footprint;
+    Mask behind;              ///< The ray came from the object's inside.
+    Vec3 tangent, bitangent;  ///< Along u and v, turned over with the normals. Only if `oriented`.
+
+    Vec3 from_tangent_space(const Vec3& w) const {
+        return tangent * w.x + bitangent * w.y + smooth_normal * w.z;
+    }
+
+    Vec3 bent_normal(const Vec3& w) const {
+        return normalize(from_tangent_space({w.x, w.y, max(w.z, 1e-3f)}));
+    }
+
+    /// Bumps that face the light fade out just before the smooth surface would shadow them.
+    Float bump_fade(const Vec3& bent, const Vec3& l) const {
+        const Float cosine = dot(bent, l);
+        return smoothstep(4 * dot(smooth_normal, l) / copysign(max(abs(cosine), 1e-6f), cosine));
+    }
 
     /// A ray that leaves the surface without meeting it again. Grazing rays start from the curved
     /// surface, which keeps facets out of the shadow terminator (Hanika 2021). Steeper rays do not,
     /// so that a coarse mesh still receives shadows from nearby.
-    Ray leave(const Vec3& direction) const {
+    Ray leave(const Vec3& direction, Mask through = {}) const {
         const Float grazing = saturate(1 - 4 * dot(face_normal, direction));
-        return {position + face_normal * clearance + bulge * grazing, direction};
+        const Vec3 offset = face_normal * clearance;
+        return {position + select(through, -offset, offset + bulge * grazing), direction};
     }
 };
 

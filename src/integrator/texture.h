@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contract/frame_view.h"
-#include "simd/math.h"
+#include "models/parameters.h"
 #include "simd/memory.h"
 
 namespace matprev {
@@ -53,6 +53,11 @@ inline Color lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows 
                fraction(level));
 }
 
+/// A map whose colours stand for directions in tangent space.
+inline Vec3 lookup_vector(const ParamValue& map, const Footprint& footprint) {
+    return (lookup(map, footprint) * 2 - Vec3(1)) * Vec3(map.constant);
+}
+
 /// Feeds a material's values at one footprint to `bind_parameters`.
 struct MaterialSource {
     const MaterialView& material;
@@ -62,6 +67,12 @@ struct MaterialSource {
         const ParamValue& value = material.parameters[index];
         const Color constant(value.constant);
         return value.textured() ? constant * lookup(value, footprint) : constant;
+    }
+
+    Direction direction(size_t index) const {
+        const ParamValue& value = material.parameters[index];
+        if (!value.textured()) return {Vec3(value.constant)};
+        return {lookup_vector(value, footprint), true};
     }
 
     int uniform(size_t index) const { return int(material.parameters[index].constant.x); }

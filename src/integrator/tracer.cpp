@@ -26,12 +26,12 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
                     wanted & meets_box(local, distance, object.mesh.half_size));
 }
 
-[[gnu::flatten]] void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, bool coherent,
+[[gnu::flatten]] void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query,
                                         Batch<Hit>& hits) {
     paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
-        Hit hit;
+        Hit hit = query.limited ? hits.load(first) : Hit();
         for (const ObjectView& object : frame.objects) {
-            if (object.geometry == Geometry::mesh) continue;
+            if (object.geometry == Geometry::mesh || object.cutout) continue;
             const Float distance = distance_to_shape(object, path.ray);
             hit.surface = select(distance < hit.distance, UInt(object.first_surface), hit.surface);
             hit.distance = min(distance, hit.distance);
@@ -39,22 +39,18 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
         hits.store(first, hit);
     });
 
-    for (const ObjectView& object : frame.objects) {
-        if (object.geometry != Geometry::mesh) continue;
+    for (uint32_t index = 0; index < frame.objects.size(); ++index) {
+        const ObjectView& object = frame.objects[index];
+        if (object.cutout) intersect_cutout(frame, index, paths, query.bounce, hits);
+        if (object.geometry != Geometry::mesh || object.cutout) continue;
         mesh_rays_.clear();
         paths.for_each([&](const Path& path, Mask active, size_t first) {
             keep_if_near(object, path.ray, hits.load(first).distance, active, first);
         });
         mesh_rays_.for_each([&](const MeshRay& local, Mask active, size_t /*first*/) {
-            Hit hit =
-                intersect_packet(object.mesh.bvh, local.ray, local.distance, active, coherent);
-            const Mask found = hit.surface != no_surface;
-            hit.surface = object.first_surface;
-            if (!object.mesh.single_slot) {
-                hit.surface =
-                    hit.surface + as_bits(gather_rows(object.mesh.triangles, hit.triangle).w);
-            }
-            hits.scatter(local.index, hit, found);
+            const Hit hit =
+                intersect_mesh(object, local.ray, 0, local.distance, active, query.bounce == 0);
+            hits.scatter(local.index, hit, hit.surface != no_surface);
         });
     }
 }
@@ -66,7 +62,7 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
             bit_if_lit(shadow.direct, direct_bit) | bit_if_lit(shadow.wrapped, wrapped_bit);
         for (uint32_t index = 0; index < frame.objects.size(); ++index) {
             const ObjectView& object = frame.objects[index];
-            if (object.geometry == Geometry::mesh) continue;
+            if (object.geometry == Geometry::mesh || object.cutout) continue;
             const Mask blocked = distance_to_shape(object, shadow.ray) < shadow.distance;
             parts = select(blocked, parts & (parts_blocked_by(index, shadow) ^ ~0U), parts);
         }
@@ -75,7 +71,8 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
 
     for (uint32_t index = 0; index < frame.objects.size(); ++index) {
         const ObjectView& object = frame.objects[index];
-        if (object.geometry != Geometry::mesh) continue;
+        if (object.cutout) dim_by_cutout(frame, index, rays);
+        if (object.geometry != Geometry::mesh || object.cutout) continue;
         mesh_rays_.clear();
         rays.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
             const UInt at_stake = arriving_.load(first) & parts_blocked_by(index, shadow);

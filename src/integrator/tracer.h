@@ -8,8 +8,13 @@ namespace matprev {
 /// space, so that it can turn without a rebuild, and only rays that meet its box go to Embree.
 class Tracer {
 public:
+    struct Query {
+        uint32_t bounce = 0;
+        bool limited = false;  ///< `hits` holds how far each path may go.
+    };
+
     /// Stores the nearest hit of each path at the same index of `hits`.
-    void intersect(const FrameView& frame, Batch<Path>& paths, bool coherent, Batch<Hit>& hits);
+    void intersect(const FrameView& frame, Batch<Path>& paths, Query query, Batch<Hit>& hits);
 
     /// Adds the light of the rays that get through to `film`, and empties `rays`.
     void trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays, Film& film);
@@ -23,6 +28,10 @@ private:
 
     void keep_if_near(const ObjectView& object, const Ray& ray, Float distance, Mask wanted,
                       size_t first);
+
+    static void intersect_cutout(const FrameView& frame, uint32_t object, Batch<Path>& paths,
+                                 uint32_t bounce, Batch<Hit>& hits);
+    void dim_by_cutout(const FrameView& frame, uint32_t object, Batch<ShadowRay>& rays);
 
     Batch<MeshRay> mesh_rays_;
     Batch<UInt> arriving_;

@@ -5,6 +5,8 @@
 
 namespace matprev {
 
+class Walker;
+
 /// A path and what it met.
 struct Arrival {
     Path path;
@@ -20,6 +22,7 @@ struct Wave {
     uint32_t bounce;
     Film& film;
     Tracer& tracer;
+    Walker& walker;
     ShadowQueues& shadows;
     Batch<Path>& continuing;
 
@@ -35,9 +38,6 @@ struct Wave {
         }
     }
 };
-
-/// Shades paths that all arrived at `surface`.
-void shade(const Wave& wave, const SurfaceView& surface, Batch<Arrival>& arrivals);
 
 /// Adds the background, or the environment's light, to paths that left the scene.
 void escape(const Wave& wave, Batch<Arrival>& arrivals);

@@ -15,13 +15,26 @@ struct Param {
     Value Owner::* member;
 };
 
+/// A vector in tangent space: X along u, Y along v and Z out of the surface.
+struct Direction {
+    Vec3 value;
+    bool mapped = false;
+};
+
 /// Measured colours can pass 1 a little; values far above it are bytes typed by mistake.
 inline constexpr Range reflectance{0, 4};
 
-template <class Owner>
-constexpr auto param(std::string_view name, Color Owner::* member, float grey, Range range,
+/// The default is an Rgb or a grey level.
+template <class Owner, class Default>
+constexpr auto param(std::string_view name, Color Owner::* member, Default fallback, Range range,
                      std::string_view help) {
-    return Param<Owner, Color>{{name, ParamKind::color, Rgb(grey), range, help, {}}, member};
+    return Param<Owner, Color>{{name, ParamKind::color, Rgb(fallback), range, help, {}}, member};
+}
+
+template <class Owner>
+constexpr auto param(std::string_view name, Direction Owner::* member, Float3 fallback,
+                     std::string_view help) {
+    return Param<Owner, Direction>{{name, ParamKind::direction, fallback, {}, help, {}}, member};
 }
 
 template <class Owner>
@@ -48,8 +61,14 @@ template <class Model>
 inline constexpr auto parameter_infos =
     std::apply([](auto... rows) { return std::array{rows.info...}; }, Model::parameters());
 
+template <class Model>
+constexpr size_t index_of_parameter(std::string_view name) {
+    const auto& infos = parameter_infos<Model>;
+    return size_t(std::ranges::find(infos, name, &ParamInfo::name) - infos.begin());
+}
+
 /// Fills a model from its table. `source.varying(i)` gives the i-th parameter for each lane,
-/// and `source.uniform(i)` gives a flag or the index of a choice.
+/// `source.direction(i)` a Direction, and `source.uniform(i)` a flag or the index of a choice.
 template <class Model, class Source>
 Model bind_parameters(const Source& source) {
     Model model;
@@ -61,6 +80,8 @@ Model bind_parameters(const Source& source) {
             // Constants were validated, but a texel can hold anything.
             model.*row.member = clamp(source.varying(index).x, float(row.info.range.low),
                                       float(row.info.range.high));
+        } else if constexpr (std::is_same_v<Value, Direction>) {
+            model.*row.member = source.direction(index);
         } else {
             model.*row.member = Value(source.uniform(index));
         }

@@ -4,6 +4,12 @@
 
 namespace matprev {
 
+/// What a surface does with light from one direction.
+struct Scatter {
+    Color value;  ///< The BSDF times the cosine.
+    Float pdf;    ///< With which the surface's own sampling picks that direction.
+};
+
 /// A model that responds to light. In its functions, `n`, `v` and `l` are unit vectors that point
 /// away from the surface.
 template <class Model>
@@ -40,9 +46,10 @@ public:
 
     Vec3 sample(Vec2 u) const { return lobes_.sample(u); }
     Float pdf(const Vec3& l) const { return lobes_.pdf(l); }
+    Scatter scatter(const Vec3& l) const { return {eval(l), pdf(l)}; }
 
 private:
-    Model model_;
+    const Model& model_;
     Vec3 n_, v_;
     decltype(model_.lobes(n_, v_)) lobes_;
     Color scale_;

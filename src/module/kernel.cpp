@@ -2,15 +2,37 @@
 
 #include "flip/flip.h"
 #include "integrator/integrator.h"
+#include "integrator/shade.h"
 #include "models/registry.h"
 
 namespace matprev {
 namespace {
 
+/// Gives a textured parameter its two extremes, in different lanes.
+struct Extremes {
+    std::span<const ParamValue> values;
+
+    Color varying(size_t index) const {
+        return where(first_lanes(values[index].textured() ? 1 : lanes),
+                     Color(values[index].constant));
+    }
+    Direction direction(size_t index) const { return {{}, values[index].textured()}; }
+    int uniform(size_t index) const { return int(values[index].constant.x); }
+};
+
+template <class Model>
+MaterialTraits traits_of(std::span<const ParamValue> values) noexcept {
+    if constexpr (requires(Model model) { model.traits(); }) {
+        return bind_parameters<Model>(Extremes{values}).traits();
+    } else {
+        return {};
+    }
+}
+
 template <class... Models>
 struct Descriptions {
     static constexpr std::array all{
-        ModelInfo{Models::text, Models::per_vertex, parameter_infos<Models>}...};
+        ModelInfo{Models::text, Models::per_vertex, parameter_infos<Models>, traits_of<Models>}...};
 };
 
 void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept {
@@ -20,7 +42,7 @@ void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept
 }
 
 constexpr KernelApi api{
-    MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile, nullptr, nullptr};
+    MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile, respond, albedo};
 
 }  // namespace
 }  // namespace matprev

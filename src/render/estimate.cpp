@@ -38,10 +38,8 @@ Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgr
 }
 
 Image render_coverage(const KernelApi& kernel, FrameView frame) {
-    frame.settings.background = Background::transparent;
-    frame.settings.shading = Shading::forward;
+    frame.layer = Layer::mask;
     frame.settings.samples = 8;
-    frame.lights = {};
     return render(kernel, frame);
 }
 

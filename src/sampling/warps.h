@@ -13,16 +13,35 @@ inline Vec2 on_circle(Float turns) {
 
 inline Vec2 in_disc(Vec2 u) { return on_circle(u.y) * sqrt(u.x); }
 
+/// Three perpendicular unit vectors.
+struct Basis {
+    Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
+
+    /// Duff et al. 2017.
+    static Basis around(const Vec3& z) {
+        const Float sign = copysign(1, z.z);
+        const Float a = -1 / (sign + z.z);
+        const Float b = z.x * z.y * a;
+        return {{1 + sign * square(z.x) * a, sign * b, -sign * z.x},
+                {b, sign + square(z.y) * a, -z.y},
+                z};
+    }
+
+    /// With X as near to `toward` as can be.
+    static Basis around(const Vec3& z, const Vec3& toward) {
+        const Vec3 level = toward - z * dot(z, toward);
+        const Vec3 x = select(dot(level, level) > 1e-8f, normalize(level), around(z).x);
+        return {x, cross(z, x), z};
+    }
+
+    Vec3 to_local(const Vec3& w) const { return {dot(w, x), dot(w, y), dot(w, z)}; }
+    Vec3 to_world(const Vec3& w) const { return x * w.x + y * w.y + z * w.z; }
+};
+
 /// The unit vector at the given cosine from the unit vector `axis`, `turns` of the way round it.
-/// The basis is that of Duff et al. 2017.
 inline Vec3 around(const Vec3& axis, Float cosine, Float turns) {
-    const Float sign = copysign(1, axis.z);
-    const Float a = -1 / (sign + axis.z);
-    const Float b = axis.x * axis.y * a;
-    const Vec3 first(1 + sign * square(axis.x) * a, sign * b, -sign * axis.x);
-    const Vec3 second(b, sign + square(axis.y) * a, -axis.y);
     const Vec2 ring = on_circle(turns) * safe_sqrt(1 - square(cosine));
-    return first * ring.x + second * ring.y + axis * cosine;
+    return Basis::around(axis).to_world({ring.x, ring.y, cosine});
 }
 
 /// Density 1 - |x| on [-1, 1].

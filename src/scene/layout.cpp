@@ -85,7 +85,7 @@ Layout lay_out(const SceneSpec& scene, std::vector<PlacedObject> objects) {
 
     Layout layout;
     layout.pivot = scene.turntable.pivot.value_or(target);
-    if (scene.pedestal) {
+    if (scene.pedestal || scene.shadow_catcher) {
         layout.pedestal = pedestal_under(objects, bounds, layout.pivot);
         objects.push_back({Geometry::disc, nullptr,
                            *layout.pedestal * translation({0, -0.07, 0}) * scaling(Double3(1.02))});

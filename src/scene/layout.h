@@ -10,7 +10,7 @@ struct PlacedObject {
     Geometry geometry = Geometry::sphere;
     const Mesh* mesh = nullptr;
     Transform transform;
-    bool backdrop = false;
+    bool backdrop = false, follows_camera = false;
 };
 
 /// Where things stand. None of it changes from frame to frame.

@@ -32,14 +32,27 @@ Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
       lighting_(spec, assets) {
     for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
     layout_ = lay_out(spec, placed_);
-    if (layout_.pedestal) add_pedestal(*layout_.pedestal, models);
+    if (spec.shadow_catcher) {
+        add_shadow_catcher(*layout_.pedestal, models);
+    } else if (spec.pedestal) {
+        add_pedestal(*layout_.pedestal, models);
+    }
+    if (spec.reference_balls) add_reference_balls(models);
 }
 
 void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
     std::vector<MaterialView> materials;
-    materials.reserve(assets.materials.size());
-    for (const MaterialSpec& material : assets.materials)
-        materials.push_back(materials_.add(material));
+    MaterialTraits needs;
+    for (const MaterialSpec& material : assets.materials) {
+        MaterialView& view = materials.emplace_back(materials_.add(material));
+        const auto traits_of = material.model->traits;
+        const MaterialTraits traits =
+            traits_of != nullptr ? traits_of(view.parameters) : MaterialTraits();
+        view.cutout = view.cutout || traits.cutout;
+        view.oriented = view.oriented || traits.oriented;
+        needs = {needs.cutout || view.cutout, needs.oriented || view.oriented,
+                 needs.solid || traits.solid};
+    }
 
     const bool per_vertex = assets.materials.front().model->per_vertex;
     const int segments =
@@ -48,7 +61,8 @@ void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
         assets.mesh || segments == 0 ? assets.mesh : built_in_mesh(spec.shape, segments);
     place({spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere, nullptr, spec.transform,
            spec.backdrop},
-          mesh, materials);
+          mesh, materials, needs)
+        .subject = !spec.backdrop;
 }
 
 void Scene::add_pedestal(const Transform& placement, Models models) {
@@ -68,6 +82,37 @@ void Scene::add_pedestal(const Transform& placement, Models models) {
           std::array{materials_.add(rim)});
 }
 
+/// To all but the camera it is a floor of the pedestal's grey, so the subject is lit as if it
+/// stood.
+void Scene::add_shadow_catcher(const Transform& pedestal, Models models) {
+    MaterialSpec floor(models, "lambert");
+    floor["color"].constant = pedestal_color;
+    place({Geometry::disc, nullptr, pedestal * scaling(Double3(20)), true}, nullptr,
+          std::array{materials_.add(floor)})
+        .catches_shadows = true;
+}
+
+/// They hang in the top left corner, so close to the camera that they shade nothing.
+void Scene::add_reference_balls(Models models) {
+    MaterialSpec grey(models, "lambert"), chrome(models, "openpbr");
+    grey["color"].constant = Rgb(0.18f);
+    chrome["base_color"].constant = chrome["base_metalness"].constant = Rgb(1);
+    chrome["specular_roughness"].constant = Rgb(0);
+
+    const double distance = 0.05 * layout_.unit;
+    const double top = distance * std::tan(radians(fov_degrees_ / 2));
+    const double left = -top * settings_.width / settings_.height;
+    const double radius = 0.09 * min(top, -left);
+    Double3 center(left + 1.4 * radius, top - 1.4 * radius, -distance);
+    for (const MaterialSpec& material : {grey, chrome}) {
+        PlacedObject ball{Geometry::sphere, nullptr,
+                          layout_.camera * translation(center) * scaling(Double3(radius))};
+        ball.follows_camera = true;
+        place(ball, nullptr, std::array{materials_.add(material)});
+        center.x += 2.4 * radius;
+    }
+}
+
 std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments) {
     return cache_->get(fmt::format("shape {} {}", int(shape), segments), [&] {
         const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
@@ -76,11 +121,12 @@ std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments
 }
 
 /// `mesh`, if there is one, takes the place of the analytic shape.
-void Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
-                  std::span<const MaterialView> materials) {
+ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
+                         std::span<const MaterialView> materials, const MaterialTraits& needs) {
     ObjectView view;
+    view.cutout = needs.cutout;
     if (mesh) {
-        view.mesh = mesh->view(std::ranges::any_of(materials, &MaterialView::oriented));
+        view.mesh = mesh->view(needs);
         view.mesh.single_slot = materials.size() == 1;
         placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
                   placed.backdrop};
@@ -90,8 +136,8 @@ void Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& 
     view.first_surface = uint32_t(surfaces_.size());
     for (const MaterialView& material : materials)
         surfaces_.push_back({uint32_t(objects_.size()), material});
-    objects_.push_back(view);
     placed_.push_back(placed);
+    return objects_.emplace_back(view);
 }
 
 Frame Scene::frame(double degrees) const {
@@ -104,9 +150,10 @@ Frame Scene::frame(double degrees) const {
     std::vector<ObjectView> objects = objects_;
     for (size_t i = 0; i < objects.size(); ++i) {
         const PlacedObject& placed = placed_[i];
-        const Transform to_world =
-            to_kernel *
-            ((placed.backdrop ? Transform() : turn_if(Spin::object)) * placed.transform);
+        const Transform moved = placed.backdrop
+                                    ? Transform()
+                                    : turn_if(placed.follows_camera ? Spin::camera : Spin::object);
+        const Transform to_world = to_kernel * (moved * placed.transform);
         const Double3 shape_size(1, placed.geometry == Geometry::sphere ? 1 : 0, 1);
         objects[i].to_world = to_world.rounded();
         objects[i].to_object = to_world.inverse().rounded();
@@ -118,6 +165,7 @@ Frame Scene::frame(double degrees) const {
     const Transform lights = to_kernel * turn_if(Spin::lights);
     FrameView view;
     view.settings = settings_;
+    view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
     // Samples cover the pixel between them, so each needs only its share.
     view.sample_solid_angle = float(square(pixel) / min(settings_.samples, 16));

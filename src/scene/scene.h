@@ -39,8 +39,10 @@ public:
 private:
     void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
     void add_pedestal(const Transform& placement, Models models);
-    void place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
-               std::span<const MaterialView> materials);
+    void add_shadow_catcher(const Transform& pedestal, Models models);
+    void add_reference_balls(Models models);
+    ObjectView& place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
+                      std::span<const MaterialView> materials, const MaterialTraits& needs = {});
     std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
     std::shared_ptr<Cache> cache_;

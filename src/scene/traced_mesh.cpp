@@ -41,13 +41,32 @@ std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh) {
     return scene;
 }
 
+/// By the sign of the volume that the surface encloses.
+bool is_inside_out(const Mesh& mesh) {
+    double volume = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        const auto& [first, second, third] = triangle.vertices;
+        const Vertex &a = mesh.vertices[first], &b = mesh.vertices[second],
+                     &c = mesh.vertices[third];
+        const Float3 area = cross(b.position - a.position, c.position - a.position);
+        volume +=
+            dot(area, a.position) * std::copysign(1.0f, dot(area, a.normal + b.normal + c.normal));
+    }
+    return volume < -1e-6;
+}
+
 }  // namespace
 
-MeshView TracedMesh::view(bool with_tangents) const {
+MeshView TracedMesh::view(const MaterialTraits& needs) const {
     if (!bvh_) bvh_ = build_bvh(mesh);
-    if (with_tangents && tangents_.empty()) tangents_ = compute_tangents(mesh);
-    return {bvh_.get(), mesh.vertices.data(), mesh.triangles.data(), tangents_.data(),
-            mesh.half_size};
+    if (needs.oriented && tangents_.empty()) tangents_ = compute_tangents(mesh);
+    return {bvh_.get(),
+            mesh.vertices.data(),
+            mesh.triangles.data(),
+            tangents_.data(),
+            mesh.half_size,
+            true,
+            needs.solid && is_inside_out(mesh)};
 }
 
 size_t TracedMesh::bytes() const {

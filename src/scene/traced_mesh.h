@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/files.h"
+#include "contract/model_info.h"
 #include "mesh/mesh.h"
 
 namespace matprev {
@@ -13,7 +14,7 @@ class TracedMesh {
 public:
     explicit TracedMesh(Mesh built) : mesh(std::move(built)) {}
 
-    MeshView view(bool with_tangents) const;
+    MeshView view(const MaterialTraits& needs) const;
     /// An estimate, with the parts that are yet to be built.
     size_t bytes() const;
 

@@ -21,7 +21,7 @@ inline constexpr size_t lanes = hn::MaxLanes(FloatTag());
 static_assert(lanes >= 4, "rows are transposed in blocks of four lanes");
 
 struct Mask {
-    hn::Mask<FloatTag> raw;
+    hn::Mask<FloatTag> raw = hn::FirstN(FloatTag(), 0);
 
     friend Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
     friend Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
@@ -119,6 +119,7 @@ inline Float min(Float a, Float b) { return Float(hn::Min(a.raw, b.raw)); }
 inline Float max(Float a, Float b) { return Float(hn::Max(a.raw, b.raw)); }
 inline UInt min(UInt a, UInt b) { return UInt(hn::Min(a.raw, b.raw)); }
 
+inline float first_lane(Float a) { return hn::GetLane(a.raw); }
 inline float sum_of_lanes(Float a) { return hn::GetLane(hn::SumOfLanes(FloatTag(), a.raw)); }
 inline uint32_t min_of_lanes(UInt a) { return hn::GetLane(hn::MinOfLanes(UIntTag(), a.raw)); }
 

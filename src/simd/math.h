@@ -24,6 +24,9 @@ inline Float exp(Float a) { return Float(hn::Exp(FloatTag(), a.raw)); }
 inline Float log(Float a) { return Float(hn::Log(FloatTag(), max(a, 1e-37f).raw)); }
 inline Float log2(Float a) { return log(a) * std::numbers::log2e_v<float>; }
 
+inline Color exp_each(const Color& a) { return {exp(a.x), exp(a.y), exp(a.z)}; }
+inline Color log_each(const Color& a) { return {log(a.x), log(a.y), log(a.z)}; }
+
 /// Zero where `base` is not positive.
 inline Float pow(Float base, Float exponent) {
     return where(base > 0, exp(max(exponent * log(base), -100)));

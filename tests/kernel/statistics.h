@@ -10,8 +10,6 @@
 
 namespace matprev {
 
-inline float first_lane(Float value) { return std::bit_cast<std::array<float, lanes>>(value)[0]; }
-
 /// Independent uniform points, as a chi-square test assumes.
 class RandomPoints {
 public:

@@ -1,0 +1,173 @@
+#pragma once
+
+#include "integrator/lights.h"
+#include "integrator/reservoir.h"
+#include "integrator/surface.h"
+#include "integrator/wave.h"
+#include "models/reflection.h"
+#include "sampling/sequence.h"
+
+namespace matprev {
+
+/// A vector of paths at one surface, and the ways in which light reaches them there. It knows
+/// nothing of the material: each kind of model brings its response.
+class Junction {
+public:
+    Junction(const Wave& in_wave, const SurfaceView& surface, const Arrival& arrival, Mask arrived)
+        : wave(in_wave),
+          frame(in_wave.frame),
+          path(arrival.path),
+          point(locate(frame, surface, path, arrival.hit)),
+          v(-path.ray.direction),
+          sequence(path.sample, frame.settings.seed),
+          dimensions{wave.bounce},
+          active(arrived &
+                 ((path.history & History::free_bounces) + (frame.settings.max_bounces + 1) >
+                  wave.bounce)),
+          arrived_(arrived),
+          distance_(arrival.hit.distance),
+          surface_(surface) {}
+
+    /// Adds light that the surface gives off.
+    void emit(const Color& light) const {
+        wave.film.add(path.slot,
+                      limit_firefly(path.throughput * light, frame.settings, wave.bounce),
+                      arrived_);
+    }
+
+    /// For any layer but the picture.
+    void describe(const Color& albedo, const Vec3& normal) const {
+        const Float depth = distance_ * frame.unit * dot(v, Vec3(frame.camera.z));
+        emit(frame.layer == Layer::albedo   ? min_each(albedo, Color(1))
+             : frame.layer == Layer::normal ? normal
+             : frame.layer == Layer::depth
+                 ? Color(depth)
+                 : Color(frame.objects[surface_.object].subject ? 1.0f : 0.0f));
+    }
+
+    /// The ambient light of forward shading.
+    Color ambient_light() const {
+        const EnvironmentView& environment = frame.environment;
+        Color light = lookup_direction(environment, environment.irradiance, point.normal);
+        if (frame.settings.color_space == ColorSpace::gamma) light = encode_srgb(light);
+        return light + Color(environment.ambient);
+    }
+
+    /// Forward shading: `sum` plus `respond(light, incident)` for each light. A shadow removes all
+    /// of the response, as `atten` does.
+    template <class Respond>
+    void shade_forward(Color sum, Respond respond) const {
+        for (size_t index = 0; index < frame.lights.size(); ++index) {
+            const LightView& light = frame.lights[index];
+            const Incident incident = punctual_light(light, point.position);
+            const Color color = respond(light, incident);
+            if (frame.settings.shadows) {
+                cast(index, {shadow_direction(index, incident), incident.distance, {color, {}}},
+                     {});
+            } else {
+                sum += color;
+            }
+        }
+        emit(sum);
+    }
+
+    /// Next-event estimation from `candidate(index)` for each light. Lights are dealt into groups
+    /// that get one shadow ray each: several where the camera sees the result, and one after a
+    /// bounce. A surface that transmits gives its normal as `through`.
+    template <class MakeCandidate>
+    void sample_lights(MakeCandidate candidate, const Vec3* through = nullptr) const {
+        const size_t count = frame.lights.size();
+        const size_t groups = min(count, wave.bounce == 0 ? wave.shadows.size() : 1);
+        for (size_t group = 0; group < groups; ++group) {
+            const bool several = group + groups < count;
+            Reservoir reservoir(several ? sequence.number(dimensions.light_choice(group)) : 0);
+            Candidate chosen;
+            for (size_t index = group; index < count; index += groups) {
+                chosen = candidate(index);
+                if (several) reservoir.offer(chosen);
+            }
+            if (several) chosen = reservoir.result();
+            cast(group, chosen, through != nullptr ? dot(*through, chosen.direction) < 0 : Mask{});
+        }
+    }
+
+    /// A punctual light, with the Response that `respond(incident)` gives.
+    template <class Respond>
+    Candidate from_punctual(size_t index, Respond respond) const {
+        const Incident incident = punctual_light(frame.lights[index], point.position);
+        return {shadow_direction(index, incident), incident.distance, respond(incident)};
+    }
+
+    /// A random direction toward a light that bounced rays can find as well.
+    Incident toward_extended(size_t index) const {
+        return sample_extended_light(frame, frame.lights[index], point.position,
+                                     sequence.point(dimensions.light(index)));
+    }
+
+    /// Weighs such a direction by the balance heuristic.
+    static Candidate from_extended(const Incident& incident, const Scatter& scatter) {
+        const Color color = scatter.value * incident.color / (incident.pdf + scatter.pdf);
+        return {incident.direction, incident.distance, {where(incident.pdf > 0, color), {}}};
+    }
+
+    struct Onward {
+        Path path;
+        Mask alive;
+    };
+
+    /// The paths after a bounce toward `l`, which goes through the surface in the lanes `through`.
+    Onward bounce(const Vec3& l, const Scatter& scatter, Mask through = {}) const {
+        Color throughput = path.throughput * scatter.value / scatter.pdf;
+        // These tests are false for NaN, which Embree must never be given.
+        Mask alive =
+            active & (scatter.pdf > 0) & (max_component(throughput) > 0) & (dot(l, l) > 0.5f);
+
+        // Russian roulette. It spares all but dim paths, as bounced light is most of the noise.
+        if (wave.bounce > 0) {
+            const Float survival = min(6 * max_component(throughput), 1);
+            if (any(alive & (survival < 1))) {
+                alive = alive & (sequence.number(dimensions.roulette()) < survival);
+                throughput = throughput / survival;
+            }
+        }
+        return {{point.leave(l, through), throughput, scatter.pdf, path.travelled + distance_,
+                 blur_after(path.blur, scatter.pdf, frame.settings), path.sample, path.slot,
+                 path.history & History::lasting},
+                alive};
+    }
+
+    /// Sends a shadow ray in the queue `group`.
+    void cast(size_t group, const Candidate& light, Mask through) const {
+        const auto delivered = [&](const Color& color) {
+            return limit_firefly(color * path.throughput, frame.settings, wave.bounce + 1);
+        };
+        // Stopping short keeps a light that lies on a surface from being shadowed by it.
+        wave.cast(group,
+                  {point.leave(light.direction, through), light.distance * 0.9999f,
+                   delivered(light.response.direct), delivered(light.response.wrapped),
+                   surface_.object, path.slot},
+                  active & (light.strength() > 0));
+    }
+
+    const Wave& wave;
+    const FrameView& frame;
+    const Path& path;
+    SurfacePoint point;
+    Vec3 v;  ///< Toward where the path came from.
+    Sequence sequence;
+    Dimensions dimensions;
+    Mask active;  ///< The paths that have bounces left. The others only look for emitted light.
+
+private:
+    Vec3 shadow_direction(size_t index, const Incident& incident) const {
+        const LightView& light = frame.lights[index];
+        if (light.shadow_spread == 0) return incident.direction;
+        return stray_direction(light, sequence.point(dimensions.light(index)));
+    }
+
+    Mask arrived_;
+    Float distance_;
+    const SurfaceView& surface_;
+};
+
+}  // namespace matprev

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "integrator/model_shader.h"
+#include "models/openpbr.h"
+
+namespace matprev {
+
+template <>
+struct ModelShader<OpenPbr> {
+    static void shade(const Wave& wave, const SurfaceView& surface, Batch<Arrival>& arrivals);
+    static Float opacity(const FrameView& frame, const SurfaceView& surface, const Path& path,
+                         const Hit& hit);
+    static Color respond(const Probe& probe, const Vec3& l);
+    static Albedo albedo(const Probe& probe);
+
+    /// Shades one vector. Paths that it sends into a medium wait there for `wave.walker`.
+    static void shade(const Junction& at, const OpenPbr& model, const MaterialView& material);
+};
+
+}  // namespace matprev

@@ -1,0 +1,99 @@
+#include "integrator/walker.h"
+
+#include "sampling/sequence.h"
+
+namespace matprev {
+namespace {
+
+constexpr uint32_t max_steps = 4096;
+constexpr float far_away = 1e6f;
+
+/// Deep walks take ever longer steps, which ends them soon and keeps the colour. This is biased.
+float stride_at(uint32_t step, const RenderSettings& settings) {
+    const float plain_steps = settings.exact ? 2048 : 24;
+    return std::exp2(std::clamp((float(step) - plain_steps) / 12, 0.0f, 40.0f));
+}
+
+Float sum_of(const Color& color) { return color.x + color.y + color.z; }
+
+/// The free flight of one channel, picked by what it would carry, stands for all three (Chiang,
+/// Kutz and Burley 2016). Absorption only weighs the path, so a clear medium adds no noise.
+struct Flight {
+    Flight(const Medium& medium, const Color& throughput, float length_scale)
+        : scattering(medium.scattering * length_scale),
+          extinction(medium.extinction * length_scale),
+          rate(select(max_component(scattering) > 0, extinction, Color())),
+          shares(throughput / max(sum_of(throughput), 1e-30f)) {}
+
+    Float distance(Vec2 u) const {
+        const Float chosen =
+            select(u.x < shares.x, rate.x, select(u.x < shares.x + shares.y, rate.y, rate.z));
+        return min(-log(1 - u.y) / max(chosen, 1e-30f) + where(chosen <= 0, far_away), far_away);
+    }
+
+    Color weight(Float distance, Mask scatters) const {
+        const auto surviving = [&](const Color& coefficient) {
+            return exp_each(max_each(coefficient * -distance, Color(-80)));
+        };
+        const Color kept = surviving(extinction);
+        const Color reaching = select(max_component(rate) > 0, kept, Color(1));
+        const Float pdf = sum_of(shares * select(scatters, reaching * rate, reaching));
+        return select(scatters, kept * scattering, kept) / max(pdf, 1e-30f);
+    }
+
+    Color scattering, extinction, rate, shares;
+};
+
+}  // namespace
+
+[[gnu::flatten]] void Walker::step(const Wave& wave, uint32_t number) {
+    const FrameView& frame = wave.frame;
+    Batch<Path>&paths = paths_[number % 2], &next_paths = paths_[(number + 1) % 2];
+    Batch<Medium>&media = media_[number % 2], &next_media = media_[(number + 1) % 2];
+    const Dimensions dimensions{wave.bounce};
+    const float length_scale = frame.unit / stride_at(number, frame.settings);
+
+    paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
+        const Vec2 u = Sequence(path.sample, frame.settings.seed).point(dimensions.walk(number, 0));
+        Hit limit;
+        limit.distance = Flight(media.load(first), path.throughput, length_scale).distance(u);
+        hits_.store(first, limit);
+    });
+    wave.tracer.intersect(frame, paths, {.bounce = wave.bounce + 1, .limited = true}, hits_);
+
+    paths.for_each([&](Path path, Mask active, size_t first) {
+        const Hit hit = hits_.load(first);
+        const Medium medium = media.load(first);
+        const Mask scatters = (hit.surface == no_surface) & (hit.distance < far_away);
+        path.throughput =
+            path.throughput *
+            Flight(medium, path.throughput, length_scale).weight(hit.distance, scatters);
+        const Float strength = max_component(path.throughput);
+        wave.continuing.push(path, active & !scatters & (strength > 1e-6f));
+        if (!any(active & scatters)) return;
+
+        const Sequence sequence(path.sample, frame.settings.seed);
+        Vec2 u = sequence.point(dimensions.walk(number, 1));
+        const Float survival = min(4 * strength, 1);
+        const Mask survives = choose(survival, u.y);
+        path.throughput = path.throughput / survival;
+        path.ray = {path.ray.origin + path.ray.direction * hit.distance,
+                    normalize(medium.deflect(path.ray.direction, u))};
+        // No light was sampled from here, so whatever the path finds counts in full.
+        path.pdf = 1e18f;
+        path.blur = blur_after(path.blur, 0, frame.settings);
+        next_paths.push(path, active & scatters & survives);
+        next_media.push(medium, active & scatters & survives);
+    });
+    paths.clear();
+    media.clear();
+}
+
+void Walker::finish(const Wave& wave) {
+    for (uint32_t number = 0; number < max_steps && paths_[number % 2].size() > 0; ++number)
+        step(wave, number);
+    paths_[0].clear();
+    media_[0].clear();
+}
+
+}  // namespace matprev

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "integrator/wave.h"
+#include "models/medium.h"
+
+namespace matprev {
+
+/// Takes paths through the inside of objects, by a random walk.
+class Walker {
+public:
+    /// `medium` is per unit of the scene's own length.
+    void add(const Path& path, const Medium& medium, Mask mask) {
+        paths_[0].push(path, mask);
+        media_[0].push(medium, mask);
+    }
+
+    /// Scatters each path until its next stretch reaches a surface, and lets it continue from
+    /// there.
+    void finish(const Wave& wave);
+
+private:
+    void step(const Wave& wave, uint32_t number);
+
+    std::array<Batch<Path>, 2> paths_;
+    std::array<Batch<Medium>, 2> media_;
+    Batch<Hit> hits_;
+};
+
+}  // namespace matprev

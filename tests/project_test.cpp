@@ -16,15 +16,20 @@ fs::path source(const char* path) { return fs::path(SOURCE_DIR) / path; }
 
 bool may_include(const std::string& folder, const std::string& other) {
     static const std::multimap<std::string, std::string> allowed{
-        {"contract", "base"},   {"simd", "base"},          {"sampling", "simd"},
-        {"models", "sampling"}, {"models", "contract"},    {"image", "base"},
-        {"config", "shader"},   {"mesh", "config"},        {"scene", "mesh"},
-        {"scene", "image"},     {"render", "scene"},       {"jobs", "look"},
-        {"flip", "simd"},       {"flip", "contract"},      {"module", "integrator"},
-        {"module", "flip"},     {"compare", "image"},      {"compare", "contract"},
-        {"report", "compare"},  {"render", "compare"},     {"jobs", "report"},
-        {"cli", "batch"},       {"batch", "jobs"},         {"look", "render"},
-        {"shader", "contract"}, {"interpreter", "models"}, {"integrator", "interpreter"}};
+        {"contract", "base"},      {"simd", "base"},
+        {"sampling", "simd"},      {"models", "sampling"},
+        {"models", "contract"},    {"image", "base"},
+        {"config", "shader"},      {"mesh", "config"},
+        {"mesh", "image"},         {"scene", "mesh"},
+        {"scene", "image"},        {"render", "scene"},
+        {"jobs", "look"},          {"flip", "simd"},
+        {"flip", "contract"},      {"module", "integrator"},
+        {"module", "flip"},        {"compare", "image"},
+        {"compare", "contract"},   {"report", "compare"},
+        {"render", "compare"},     {"jobs", "report"},
+        {"cli", "batch"},          {"batch", "jobs"},
+        {"look", "render"},        {"shader", "contract"},
+        {"interpreter", "models"}, {"integrator", "interpreter"}};
     const auto [first, last] = allowed.equal_range(folder);
     return folder == other || std::any_of(first, last, [&](const auto& edge) {
                return may_include(edge.second, other);
@@ -37,10 +42,10 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         {"OpenImageIO", {"image", "look"}},
         {"nlohmann", {"config", "report", "batch", "cli"}},
         {"CLI", {"cli"}},
-        {"tbb", {"image", "compare", "scene", "render", "look", "jobs", "batch"}}};
+        {"tbb", {"image", "mesh", "compare", "scene", "render", "look", "jobs", "batch"}}};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
-        if (!entry.is_regular_file()) continue;
+        if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
         const std::string folder = *entry.path().lexically_relative(source("src")).begin();
         std::istringstream lines(read_text(entry.path(), 1));
         for (std::string line; std::getline(lines, line);) {
@@ -59,6 +64,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
 TEST_F(Project, EachKernelExportsOneSymbol) {
     int kernels = 0;
     for (const auto& entry : fs::directory_iterator(BINARY_DIR "/lib/matprev")) {
+        if (!entry.path().filename().string().starts_with("kernel_")) continue;
         EXPECT_EQ(shell(fmt::format("'" NM "' -D --defined-only --format=just-symbols '{}'",
                                     entry.path().string()))
                       .out,

@@ -153,7 +153,8 @@ void apply(const Override& change, bool in_studio, Node& scene) {
         if (steps[0] != "material") steps.insert(steps.begin(), "material");
         steps.insert(steps.begin(), {"objects", "0"});
     }
-    Node value = parse_option_value(change.value, Place::named(change.option));
+    const auto source = std::make_shared<const Source>(Source{change.option, change.folder});
+    Node value = parse_option_value(change.value, {source, 0, {}});
     if (steps.size() > max_override_depth)
         value.fail(fmt::format("the path has more than {} steps", max_override_depth));
     Node* target = &scene;

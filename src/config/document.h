@@ -12,6 +12,7 @@ struct Override {
     std::string option;  ///< As typed, for messages.
     std::string path;    ///< Keys and list indices, separated by dots.
     std::string value;
+    fs::path folder{};  ///< What paths in the value are relative to.
 };
 
 /// How to show a material or mesh that comes without a scene. Empty means the default.

@@ -33,6 +33,8 @@ struct ParamValue {
     bool textured() const { return texture.texels != nullptr; }
 };
 
+struct ShaderView;
+
 struct MaterialView {
     uint32_t model = 0;
     std::span<const ParamValue> parameters;  ///< In the order of the model's table.
@@ -40,6 +42,7 @@ struct MaterialView {
     bool textured = false;                   ///< It needs UVs.
     bool oriented = false;                   ///< It needs tangents.
     bool cutout = false;                     ///< Rays may pass straight through.
+    const ShaderView* shader = nullptr;      ///< The user's own, in place of `model`.
 };
 
 /// Two 16-byte rows, which is how the kernel fetches it.
@@ -80,6 +83,7 @@ struct ObjectView {
     Geometry geometry = Geometry::sphere;
     MeshView mesh;
     Affine<float> to_world, to_object;
+    Affine<float> to_original;   ///< From its own space here to that of its file.
     Float3 magnitude;            ///< The largest world coordinates involved; they bound rounding.
     uint32_t first_surface = 0;  ///< One surface per material slot follows.
     bool cutout = false;         ///< One of its materials is.
@@ -145,6 +149,7 @@ struct FrameView {
     Layer layer = Layer::picture;
     SampleRange range;
     Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
+    Float3 origin;                 ///< The scene's own position of the origin here.
     float unit = 1;                ///< The scene's own length of one unit here.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;

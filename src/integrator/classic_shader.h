@@ -10,7 +10,7 @@ template <Lit Model>
 class LitPoint {
 public:
     LitPoint(const Junction& at, const Model& model, const SurfaceView& surface, const Hit& hit)
-        : at_(at), model_(model), normal_mapped_(surface.material.normal_map.textured()) {
+        : at_(at), model_(model) {
         if constexpr (Model::per_vertex)
             corners_ = corners_around(at.point, at.frame.objects[surface.object], hit);
     }
@@ -27,8 +27,7 @@ public:
         const Color whole = respond(light, incident, lit);
         // Per vertex, it is interpolation that carries light past the terminator.
         const Color wrapped = Model::per_vertex ? where(!lit, whole) : wrapped_part(incident);
-        const Float fade = normal_mapped_ ? at_.point.bump_fade(at_.point.normal, l) : 1;
-        return {where(lit, max_each(whole - wrapped, Color()) * fade), wrapped};
+        return at_.split(l, whole, wrapped);
     }
 
 private:
@@ -61,7 +60,6 @@ private:
 
     const Junction& at_;
     const Model& model_;
-    bool normal_mapped_;
     std::array<Corner, Model::per_vertex ? 3 : 0> corners_;
 };
 

@@ -4,6 +4,7 @@
 #include "integrator/shade.h"
 #include "integrator/shapes.h"
 #include "sampling/sequence.h"
+#include "sampling/warps.h"
 
 namespace matprev {
 namespace {

@@ -20,7 +20,7 @@ inline Vec2 lat_long_position(const EnvironmentView& environment, const Vec3& di
 inline Color lookup_direction(const EnvironmentView& environment, const TextureView& texture,
                               const Vec3& direction) {
     if (texture.texels == nullptr) return {};
-    return lookup_level(texture, 0, lat_long_position(environment, direction), Rows::clamp) *
+    return lookup_level(texture, 0, lat_long_position(environment, direction), Rows::clamp).xyz *
            Color(environment.tint);
 }
 

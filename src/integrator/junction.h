@@ -98,6 +98,15 @@ public:
         return {shadow_direction(index, incident), incident.distance, respond(incident)};
     }
 
+    /// A formula's `whole` response to a punctual light counts on the lit side only, and the part
+    /// of it that is `wrapped` counts on both.
+    Response split(const Vec3& l, const Color& whole, const Color& wrapped) const {
+        const Float fade =
+            surface_.material.normal_map.textured() ? point.bump_fade(point.normal, l) : 1;
+        return {where(dot(point.normal, l) > 0, max_each(whole - wrapped, Color()) * fade),
+                wrapped};
+    }
+
     /// A random direction toward a light that bounced rays can find as well.
     Incident toward_extended(size_t index) const {
         return sample_extended_light(frame, frame.lights[index], point.position,

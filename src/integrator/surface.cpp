@@ -1,5 +1,6 @@
 #include "integrator/surface.h"
 
+#include "integrator/facet.h"
 #include "integrator/shapes.h"
 
 namespace matprev {
@@ -14,33 +15,6 @@ struct LocalPoint {
     Float area_per_uv;
     Vec3 tangent;
     Float handedness = 1;
-};
-
-struct Facet {
-    std::array<Vec3, 3> positions, normals;
-    std::array<Vec2, 3> uvs;
-    std::array<Float, 3> weights;
-
-    Facet(const MeshView& mesh, const Hit& hit)
-        : weights{1 - hit.barycentric.x - hit.barycentric.y, hit.barycentric.x, hit.barycentric.y} {
-        const Vec3 indices = gather_rows(mesh.triangles, hit.triangle).xyz;
-        const auto fetch = [&](size_t corner, Float index) {
-            const UInt row = as_bits(index) << 1;
-            const Row first = gather_rows(mesh.vertices, row);
-            const Row second = gather_rows(mesh.vertices, row + 1);
-            positions[corner] = first.xyz;
-            normals[corner] = second.xyz;
-            uvs[corner] = {first.w, second.w};
-        };
-        fetch(0, indices.x);
-        fetch(1, indices.y);
-        fetch(2, indices.z);
-    }
-
-    template <class Value>
-    Value blend(const std::array<Value, 3>& at) const {
-        return at[0] + (at[1] - at[0]) * weights[1] + (at[2] - at[0]) * weights[2];
-    }
 };
 
 LocalPoint on_mesh(const MeshView& mesh, const MaterialView& material, const Ray& ray,
@@ -127,6 +101,7 @@ LocalPoint on_flat(const Vec3& near) {
     point.face_normal = normalize(face) * side;
     point.normal = point.smooth_normal = outward * side;
     point.behind = (object.mesh.inside_out ? -side : side) < 0;
+    point.side = side;
     point.bulge = object.to_world.vector(local.bulge);
     point.clearance = 0x1p-19f * dot(abs_each(point.face_normal), Vec3(object.magnitude)) +
                       0x1p-21f * max_component(abs_each(point.position));

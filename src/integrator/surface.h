@@ -20,6 +20,7 @@ struct SurfacePoint {
     Vec3 bulge;       ///< From the flat triangle to the curved surface that it stands for.
     Float clearance;  ///< The distance at which rounding cannot put a point behind the surface.
     Footprint footprint;
+    Float side;               ///< -1 where the normals were turned over, and otherwise 1.
     Mask behind;              ///< The ray came from the object's inside.
     Vec3 tangent, bitangent;  ///< Along u and v, turned over with the normals. Only if `oriented`.
 

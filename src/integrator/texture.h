@@ -15,7 +15,7 @@ struct Footprint {
 enum class Rows : uint8_t { repeat, clamp };
 
 /// Bilinear. `at` runs from (0, 0) at the top left to (1, 1), and columns always repeat.
-inline Color lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows rows) {
+inline Row lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows rows) {
     const Row shape = gather_rows(texture.levels.data(), level);
     const Float width = shape.xyz.y, height = shape.xyz.z;
     const Float x = saturate(fraction(at.x)) * width - 0.5f;
@@ -29,15 +29,15 @@ inline Color lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows 
     const UInt right = inside(floor(x) + 1, width, Rows::repeat);
     const auto along_row = [&](Float row) {
         const UInt start = as_bits(shape.xyz.x) + inside(row, height, rows) * to_uint(width);
-        return mix(gather_rows(texture.texels, start + left).xyz,
-                   gather_rows(texture.texels, start + right).xyz, fraction(x));
+        return mix(gather_rows(texture.texels, start + left),
+                   gather_rows(texture.texels, start + right), fraction(x));
     };
     return mix(along_row(floor(y)), along_row(floor(y) + 1), fraction(y));
 }
 
 /// The texture of `value`: bilinear, and blended between mip levels where it is minified.
-[[gnu::noinline, gnu::flatten]] inline Color lookup(const ParamValue& value,
-                                                    const Footprint& footprint) {
+[[gnu::noinline, gnu::flatten]] inline Row lookup_rgba(const ParamValue& value,
+                                                       const Footprint& footprint) {
     const TextureView& texture = value.texture;
     const Vec2 at{footprint.uv.x * value.tiling.x + value.offset.x,
                   1 - (footprint.uv.y * value.tiling.y + value.offset.y)};
@@ -51,6 +51,10 @@ inline Color lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows 
     return mix(lookup_level(texture, to_uint(level), at, Rows::repeat),
                lookup_level(texture, min(to_uint(level) + 1, coarsest), at, Rows::repeat),
                fraction(level));
+}
+
+inline Color lookup(const ParamValue& value, const Footprint& footprint) {
+    return lookup_rgba(value, footprint).xyz;
 }
 
 /// A map whose colours stand for directions in tangent space.

@@ -127,6 +127,7 @@ ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const Traced
     view.cutout = needs.cutout;
     if (mesh) {
         view.mesh = mesh->view(needs);
+        view.to_original = mesh->mesh.to_original.rounded();
         view.mesh.single_slot = materials.size() == 1;
         placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
                   placed.backdrop};
@@ -165,6 +166,7 @@ Frame Scene::frame(double degrees) const {
     const Transform lights = to_kernel * turn_if(Spin::lights);
     FrameView view;
     view.settings = settings_;
+    view.origin = Float3(camera.origin);
     view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
     // Samples cover the pixel between them, so each needs only its share.

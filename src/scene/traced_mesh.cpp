@@ -50,7 +50,7 @@ bool is_inside_out(const Mesh& mesh) {
                      &c = mesh.vertices[third];
         const Float3 area = cross(b.position - a.position, c.position - a.position);
         volume +=
-            dot(area, a.position) * std::copysign(1.0f, dot(area, a.normal + b.normal + c.normal));
+            dot(area, a.position) * (dot(area, a.normal + b.normal + c.normal) < 0 ? -1.0f : 1.0f);
     }
     return volume < -1e-6;
 }

@@ -220,11 +220,6 @@ Document load_document(const fs::path& file, const Stage& stage,
         scene.set("lights", lights_of(std::string(presets().front().name), place));
     }
 
-    if (in_studio && !is_image(stage.environment)) {
-        scene.set("render",
-                  parse_option_value(fmt::format(R"({{"samples": {}}})", studio_samples), place));
-    }
-
     MaterialExpander expander(reading);
     expander.expand_scene(scene);
     for (const Override& change : overrides) {
@@ -232,7 +227,13 @@ Document load_document(const fs::path& file, const Stage& stage,
         expander.expand_scene(scene);
     }
     document.scene = parse_scene(scene, models);
+    PictureSettings& render = document.scene.render;
+    if (in_studio && !is_image(stage.environment) && !render.samples_chosen) {
+        render.samples = studio_samples;
+        document.values["render.samples"] = std::to_string(studio_samples);
+    }
     document.files = std::move(reading.files);
+    document.files.insert(document.files.end(), render.files.begin(), render.files.end());
     Warnings& warnings = document.scene.warnings;
     warnings.insert(warnings.begin(), reading.warnings.begin(), reading.warnings.end());
     // In the studio, the material's keys stand alone, as they do for --set.

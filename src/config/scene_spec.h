@@ -4,7 +4,7 @@
 
 #include "config/lights.h"
 #include "config/material.h"
-#include "contract/settings.h"
+#include "config/render_settings.h"
 
 namespace matprev {
 
@@ -45,7 +45,7 @@ struct SceneSpec {
     bool pedestal = false, reference_balls = false;
     bool shadow_catcher = false;  ///< An unseen ground, in place of any pedestal.
     CameraSpec camera;
-    RenderSettings render;
+    PictureSettings render;
     TurntableSpec turntable;
     Warnings warnings;
 };

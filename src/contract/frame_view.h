@@ -24,11 +24,13 @@ struct TextureView {
     std::span<const MipLevel> levels;
 };
 
-/// `constant`, times the texture if there is one. Numbers, flags and choices use the red channel.
+/// `constant`, or a blend from `low` to `constant` by the texture if there is one. Numbers, flags
+/// and choices use the red channel.
 struct ParamValue {
     Rgb constant;
     TextureView texture;
     Float2 tiling{1, 1}, offset;
+    Rgb low{};
 
     bool textured() const { return texture.texels != nullptr; }
 };

@@ -107,7 +107,7 @@ OpenPbrLayers layers_at(const Probe& probe, const OpenPbr& model) {
     const SurfacePoint& point = at.point;
     const Encounter encounter = encounter_of(at, model);
     if (picture && any(model.emission_luminance > 0)) {
-        at.emit(where(!encounter.emerging & !encounter.inside,
+        at.emit(where(!(encounter.emerging | encounter.inside),
                       model.emitted(saturate(dot(point.smooth_normal, at.v)))));
     }
     if (!any(at.active)) return;

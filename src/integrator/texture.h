@@ -70,7 +70,8 @@ struct MaterialSource {
     Color varying(size_t index) const {
         const ParamValue& value = material.parameters[index];
         const Color constant(value.constant);
-        return value.textured() ? constant * lookup(value, footprint) : constant;
+        if (!value.textured()) return constant;
+        return max_each(mix(Color(value.low), constant, lookup(value, footprint)), Color());
     }
 
     Direction direction(size_t index) const {

@@ -13,8 +13,9 @@ struct Extremes {
     std::span<const ParamValue> values;
 
     Color varying(size_t index) const {
-        return where(first_lanes(values[index].textured() ? 1 : lanes),
-                     Color(values[index].constant));
+        const ParamValue& value = values[index];
+        return select(first_lanes(value.textured() ? 1 : lanes), Color(value.constant),
+                      Color(value.low));
     }
     Direction direction(size_t index) const { return {{}, values[index].textured()}; }
     int uniform(size_t index) const { return int(values[index].constant.x); }

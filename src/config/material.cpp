@@ -37,10 +37,14 @@ ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& pro
     TextureSpec texture = read_texture(node, fields);
     if (info.kind == ParamKind::number) texture.channel = Channel::red;
     fields.read("channel", texture.channel, to_choice, channel_names);
-    Rgb tint(1);
-    fields.read("tint", tint, to_constant, info);
+    // A textured number is clamped to its range when it is looked up.
+    ParamInfo ends = info;
+    if (info.kind == ParamKind::number) ends.range = any_number;
+    Rgb tint(1), low;
+    fields.read("tint", tint, to_constant, ends);
+    fields.read("low", low, to_constant, ends);
     fields.reject_others("a texture");
-    return {tint, texture};
+    return {tint, texture, low};
 }
 
 ParamSpec parse_normal_map(const Node& node, Problems& problems) {

@@ -8,8 +8,8 @@
 namespace matprev {
 
 /// How an image's values are read. `automatic` is sRGB for integer images in colour slots.
-enum class Encoding : uint8_t { automatic, srgb, linear };
-inline constexpr std::array<std::string_view, 3> encoding_names{"auto", "srgb", "linear"};
+enum class Encoding : uint8_t { automatic, srgb, linear, acescg };
+inline constexpr std::array<std::string_view, 4> encoding_names{"auto", "srgb", "linear", "acescg"};
 
 enum class Channel : uint8_t { red, green, blue, alpha, all };
 inline constexpr std::array<std::string_view, 4> channel_names{"r", "g", "b", "a"};
@@ -26,10 +26,11 @@ struct TextureSpec {
     Float2 tiling{1, 1}, offset;
 };
 
-/// `constant`, times the texture if there is one.
+/// `constant`, or with a texture a blend from `low` where it is 0 to `constant` where it is 1.
 struct ParamSpec {
     Rgb constant{1};
     std::optional<TextureSpec> texture;
+    Rgb low{};
 };
 
 struct MaterialSpec {

@@ -7,8 +7,9 @@ Materials::Materials(Textures textures, ColorSpace color_space)
 
 ParamValue Materials::to_value(const ParamSpec& parameter, TextureKey::Use use) const {
     ParamValue value;
-    value.constant =
-        use == TextureKey::Use::gamma_color ? encode_srgb(parameter.constant) : parameter.constant;
+    const bool encoded = use == TextureKey::Use::gamma_color;
+    value.constant = encoded ? encode_srgb(parameter.constant) : parameter.constant;
+    value.low = encoded ? encode_srgb(parameter.low) : parameter.low;
     if (const auto& texture = parameter.texture) {
         value.texture = textures_.at({*texture, use})->view();
         value.tiling = texture->tiling;

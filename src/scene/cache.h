@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <unordered_set>
 #include <vector>
 
 #include "base/files.h"
@@ -10,7 +11,8 @@
 namespace matprev {
 
 /// Keeps meshes, BVHs, textures and light tables for the scenes that follow. Past its budget, it
-/// drops what was used longest ago and is no longer in use. One thread at a time may call it.
+/// drops what was used longest ago and is no longer in use. What has been asked for only once is
+/// dropped much sooner, as most textures belong to one material. One thread at a time may call it.
 class Cache {
 public:
     explicit Cache(size_t budget_bytes = size_t{2} << 30) : budget_(budget_bytes) {}
@@ -33,6 +35,7 @@ private:
         std::string key;
         std::shared_ptr<const void> value;
         size_t bytes;
+        bool reused = false;
     };
 
     std::shared_ptr<const void> find(const std::string& key);
@@ -41,6 +44,7 @@ private:
     size_t budget_, bytes_ = 0;
     std::list<Entry> by_use_;  ///< The latest first.
     std::map<std::string, std::list<Entry>::iterator> by_key_;
+    std::unordered_set<size_t> seen_;  ///< Hashes of all keys, the dropped ones too.
 };
 
 /// For a key: text that changes when the file is written or replaced.

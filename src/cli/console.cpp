@@ -7,7 +7,6 @@
 #include <utility>
 
 namespace matprev {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -16,8 +15,6 @@ std::string as_clock(double seconds) {
     return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
                         : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
-
-}  // namespace
 
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
@@ -33,17 +30,18 @@ void Console::conclude(const std::string& message) {
     if (!quiet_) print(message);
 }
 
-void Console::progress(double share) {
+void Console::progress(double share, size_t number, size_t count) {
     const std::unique_lock lock(mutex_, std::try_to_lock);
-    if (quiet_ || !lock.owns_lock()) return;
+    if (quiet_ || !(share > 0) || !lock.owns_lock()) return;
     const auto now = Clock::now();
     // The clock starts with the first tile, so that loading does not count toward the estimate.
-    if (!std::exchange(started_, true)) start_ = last_output_ = now;
-    if (terminal_ ? bar_shown_ && now - last_output_ < 100ms : now - last_output_ < 10s) return;
-    last_output_ = now;
+    if (!std::exchange(started_, true)) start_ = last_progress_ = now;
+    if (terminal_ ? bar_shown_ && now - last_progress_ < 100ms : now - last_progress_ < 10s) return;
+    last_progress_ = now;
 
     const double left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
-    const std::string status = fmt::format("{:3}%, {} left", int(100 * share), as_clock(left));
+    std::string status = fmt::format("{:3}%, {} left", int(100 * share), as_clock(left));
+    if (count > 0) status += fmt::format(", turntable {} of {}", number, count);
     if (terminal_) {
         constexpr size_t width = 30;
         fmt::print(stderr, "\r[{:.<{}}] {}\033[K", std::string(size_t(share * width), '#'), width,
@@ -58,7 +56,6 @@ void Console::print(const std::string& line) {
     const std::scoped_lock lock(mutex_);
     erase_bar();
     fmt::print(stderr, "{}\n", line);
-    last_output_ = Clock::now();
 }
 
 void Console::erase_bar() {

@@ -6,6 +6,9 @@
 
 namespace matprev {
 
+/// "2:05", or "1:02:05" from an hour on.
+std::string as_clock(double seconds);
+
 /// Messages on stderr: under a progress bar on a terminal, and as plain lines elsewhere.
 /// Any thread may call it.
 class Console {
@@ -17,7 +20,10 @@ public:
 
     /// Shown even when quiet.
     void warn(const std::string& message);
-    void progress(double share);
+    /// Shown even when quiet, as it is.
+    void fail(const std::string& message) { print(message); }
+    /// A batch also says which of its `count` turntables it has reached.
+    void progress(double share, size_t number = 0, size_t count = 0);
     /// A step that is done. On a terminal, the bar says as much.
     void step(const std::string& message);
     void conclude(const std::string& message);
@@ -31,7 +37,7 @@ private:
     bool quiet_, terminal_;
     bool bar_shown_ = false;
     bool started_ = false;
-    Clock::time_point start_, last_output_;
+    Clock::time_point start_, last_progress_;
     std::mutex mutex_;
 };
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "base/files.h"
+
+// Hands the shards of a batch to a scheduler. `arguments` are what follows `matprev batch`.
+namespace matprev {
+
+using Words = std::vector<std::string>;
+
+/// One line of shell for each shard. They can run in any order and from any folder.
+Words shard_commands(const Words& arguments, int shards);
+
+struct SlurmRequest {
+    int shards = 1;
+    int threads = 0;  ///< For each task; 0 takes as many as Slurm gives it processors.
+    Words options;    ///< For sbatch.
+    fs::path log_folder;
+};
+
+struct SlurmJobs {
+    std::string array, gallery;
+};
+
+/// Submits a job array, and a job that builds the gallery when the array has ended.
+SlurmJobs submit_to_slurm(const Words& arguments, const SlurmRequest& request);
+
+}  // namespace matprev

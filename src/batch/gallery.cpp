@@ -1,0 +1,85 @@
+#include "batch/gallery.h"
+
+#include <fmt/format.h>
+#include <gallery_page.h>
+
+#include <nlohmann/json.hpp>
+
+#include "batch/sheets.h"
+
+namespace matprev {
+namespace {
+
+using Json = nlohmann::json;
+
+/// A relative URL for a path of any bytes.
+std::string to_url(std::string_view path) {
+    std::string url;
+    for (const unsigned char c : path) {
+        const bool plain =
+            (c < 128 && std::isalnum(c) != 0) || c == '/' || c == '.' || c == '_' || c == '-';
+        url += plain ? std::string(1, char(c)) : fmt::format("%{:02X}", c);
+    }
+    return url;
+}
+
+/// Within a script element, only "<" can end the data.
+void append_as_data(std::string& page, const Json& json) {
+    for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
+        page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+}
+
+Json describe(const Item& item, const ItemOutcome& outcome, const std::optional<Record>& record) {
+    Json json{{"name", item.input_name}, {"variant", item.variant->name}, {"file", item.file}};
+    if (record) {
+        json.update({{"url", to_url(item.name())},
+                     {"key", record->key},
+                     {"frames", record->frames},
+                     {"values", record->values},
+                     {"warnings", record->warnings}});
+    } else {
+        json["state"] = outcome.state == ItemOutcome::State::failed ? "failed" : "unfinished";
+        json["problem"] = outcome.problem;
+    }
+    return json;
+}
+
+}  // namespace
+
+void write_gallery(const Plan& plan, std::span<const ItemOutcome> outcomes,
+                   const BatchOutputs& outputs, const fs::path& state_folder) {
+    constexpr std::string_view marker = "BATCH_JSON";
+    const std::string_view frame(gallery_page);
+    std::string page(frame.substr(0, frame.find(marker)));
+    page += R"({"items":[)";
+    std::vector<Thumbnail> thumbnails(plan.items.size());
+    for (size_t i = 0; i < plan.items.size(); ++i) {
+        const Item& item = plan.items[i];
+        const bool finished = outcomes[i].state == ItemOutcome::State::finished;
+        const auto record =
+            finished ? read_record(ItemFolder(outputs, item.name()).record_file()) : std::nullopt;
+        const Json json = describe(item, outcomes[i], record);
+        if (i > 0) page += ",\n";
+        append_as_data(page, json);
+        thumbnails[i] = record ? Thumbnail{record->key, record->width, record->height}
+                               : Thumbnail{json.at("state").get<std::string>(), 0, 0};
+    }
+
+    Json sheets = Json::array();
+    for (const SheetPage& sheet : lay_out_sheets(plan)) {
+        sheets.push_back({{"url", to_url(sheet.file)},
+                          {"wedge", sheet.is_wedge},
+                          {"first", sheet.first},
+                          {"count", sheet.count}});
+    }
+    page += R"(],"batch":)";
+    append_as_data(page, {{"sheets", sheets}, {"animations", outputs.animations}});
+    page += '}';
+    page += frame.substr(frame.find(marker) + marker.size());
+
+    const fs::path index = outputs.folder / "index.html";
+    if (checksum(index) != checksum_of(page)) write_atomically(index, page);
+    write_sheets(plan, thumbnails, outputs, state_folder);
+}
+
+}  // namespace matprev

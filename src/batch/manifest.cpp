@@ -1,0 +1,110 @@
+#include "batch/manifest.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace matprev {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Kind = Node::Kind;
+
+constexpr size_t max_list_size = 100000;
+
+Json json_of(const Node& node) {
+    Json json;
+    switch (node.kind) {
+        case Kind::flag: return node.number != 0;
+        case Kind::number: return node.number;
+        case Kind::text: return node.text;
+        case Kind::array:
+            json = Json::array();
+            for (const Node& child : node.children) json.push_back(json_of(child));
+            return json;
+        case Kind::object:
+            json = Json::object();
+            for (const Node& child : node.children) json[child.key] = json_of(child);
+            return json;
+        default: return json;
+    }
+}
+
+const std::vector<Node>& members_of(const Node& node, std::string_view example) {
+    if (!node.is(Kind::object)) {
+        node.fail(fmt::format("found {}", node.describe()),
+                  fmt::format("expected an object, such as {}", example));
+    }
+    return node.children;
+}
+
+std::vector<Override> to_overrides(const Node& node) {
+    std::vector<Override> overrides;
+    const auto add = [&](const std::string& path, const Node& value) {
+        overrides.push_back(
+            {value.place.describe(), path, json_of(value).dump(), value.place.source->folder});
+    };
+    for (const Node& member : members_of(node, R"({"render.samples": 64})")) {
+        // Setting a section as a whole would drop what the input has in it.
+        constexpr std::array sections{"render", "camera", "turntable", "properties"};
+        if (member.is(Kind::object) && std::ranges::count(sections, member.key) > 0) {
+            for (const Node& inner : member.children)
+                add(fmt::format("{}.{}", member.key, inner.key), inner);
+        } else {
+            add(member.key, member);
+        }
+    }
+    return overrides;
+}
+
+fs::path to_existing_path(const Node& node) {
+    fs::path path = to_path(node);
+    if (!fs::exists(path)) node.fail(fmt::format("{} does not exist", path.string()));
+    return path;
+}
+
+bool names_file(const Node& node) { return fs::path(to_text(node)).has_extension(); }
+
+Variant to_shape(const Node& node) {
+    if (names_file(node)) return {to_path(node).stem(), {"", to_existing_path(node), ""}, {}};
+    to_choice(node, std::array<std::string_view, 3>{"ball", "sphere", "plane"});
+    return {node.text, {node.text, "", ""}, {}};
+}
+
+Variant to_environment(const Node& node) {
+    if (names_file(node)) return {to_path(node).stem(), {"", "", to_existing_path(node)}, {}};
+    to_choice(node, preset_names());
+    return {node.text, {"", "", node.text}, {}};
+}
+
+}  // namespace
+
+Manifest read_manifest(const fs::path& file) {
+    const Node root = load_json(file);
+    Manifest manifest;
+    Problems problems;
+    Fields fields(root, problems);
+    const auto read_list = [&](std::string_view key, auto& target, auto convert) {
+        fields.with(key, [&](const Node& node) {
+            const auto items =
+                node.is(Kind::text) ? std::span(&node, 1) : to_list(node, max_list_size);
+            for (const Node& item : items)
+                problems.attempt([&] { target.push_back(convert(item)); });
+        });
+    };
+    read_list("materials", manifest.materials, to_existing_path);
+    read_list("shapes", manifest.shapes, to_shape);
+    read_list("environments", manifest.environments, to_environment);
+    fields.with("settings", [&](const Node& node) {
+        for (const Node& named : members_of(node, R"({"engine": {"render.shading": "forward"}})"))
+            problems.attempt(
+                [&] { manifest.settings.push_back({named.key, {}, to_overrides(named)}); });
+    });
+    fields.with("set", [&](const Node& node) { manifest.overrides = to_overrides(node); });
+    for (const std::string_view key : {"description", "$schema"}) fields.with(key, to_text);
+    fields.reject_others("a manifest");
+    problems.throw_if_any();
+    return manifest;
+}
+
+}  // namespace matprev

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace matprev {
+
+/// How one item stands.
+struct ItemOutcome {
+    enum class State : uint8_t { unfinished, finished, failed };
+
+    State state = State::unfinished;
+    std::string problem;  ///< Why it is not finished.
+    int frames = 0;
+    double frame_cost = 0;  ///< Pixels times samples, if it was unfinished at the start.
+
+    /// These count only the frames of this shard.
+    int owned = 0, rendered = 0, skipped = 0;
+
+    int missing() const { return owned - rendered - skipped; }
+};
+
+}  // namespace matprev

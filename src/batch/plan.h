@@ -1,0 +1,38 @@
+#pragma once
+
+#include "batch/manifest.h"
+#include "batch/sweep.h"
+
+namespace matprev {
+
+/// What the command line asks to see.
+struct BatchInputs {
+    std::vector<std::string> paths;  ///< Folders, files and manifests.
+    Stage stage;
+    std::vector<Override> overrides;
+    std::vector<Sweep> sweeps;
+};
+
+/// One turntable.
+struct Item {
+    std::string input_name;
+    std::string file;
+    std::shared_ptr<const Variant> variant;
+
+    /// Its folder within the output.
+    std::string name() const {
+        return variant->name.empty() ? input_name : input_name + '/' + variant->name;
+    }
+};
+
+/// The same on every machine that sees the same files.
+struct Plan {
+    /// The items of one wedge follow one another, with the first sweep changing fastest.
+    std::vector<Item> items;
+    std::vector<Sweep> sweeps;
+    std::vector<fs::path> ignored;  ///< JSON files in the folders that are not inputs.
+};
+
+Plan make_plan(const BatchInputs& request, Models models);
+
+}  // namespace matprev

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <ctime>
+#include <optional>
+
+#include "config/document.h"
+
+namespace matprev {
+
+/// Text that changes whenever the file does, and is the same on every machine that mounts it.
+/// Empty if there is no file.
+std::string stamp_of(const fs::path& file);
+
+/// Whether the file may have changed at or after `time`, given how coarse file times can be.
+bool changed_since(const fs::path& file, std::time_t time);
+
+/// A file that frames depend on.
+struct Dependency {
+    std::string file;
+    std::string checksum;  ///< Empty for a file that was looked for and is missing.
+    std::string stamp;     ///< If set, a file with this stamp has that checksum.
+
+    bool operator==(const Dependency&) const = default;
+};
+
+/// Reads each large file once, however many materials use it. One thread at a time may call it.
+class Checksums {
+public:
+    /// The file as it is now. It is not read if its stamp is still that of `before`.
+    Dependency update(const Dependency& before);
+
+private:
+    std::map<std::string, Dependency> known_;
+};
+
+/// What is kept of a finished turntable. It only saves time: without it, the input is loaded and
+/// the frames are decoded to find the keys that they hold.
+struct Record {
+    std::string request;  ///< Stands for the input's path, the options and the renderer.
+    std::vector<Dependency> dependencies;
+    std::string key;   ///< Stands for all that decides the pixels.
+    std::string seal;  ///< Stands for the stamps of the files that were written.
+    int frames = 0, width = 0, height = 0;
+    InputValues values;
+    Warnings warnings;
+};
+
+/// For each sheet, by its file, text that stands for its content and its stamp.
+using Seals = std::map<std::string, std::string>;
+
+/// Nothing if the file is missing, damaged or of another version.
+std::optional<Record> read_record(const fs::path& file);
+void write_record(const fs::path& file, const Record& record);
+Seals read_seals(const fs::path& file);
+void write_seals(const fs::path& file, const Seals& seals);
+
+}  // namespace matprev

@@ -1,0 +1,164 @@
+#include "image/labelled_sheet.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagebufalgo.h>
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include "base/diagnostics.h"
+#include "image/installation.h"
+#include "image/read.h"
+
+namespace matprev {
+namespace {
+
+namespace algorithms = OIIO::ImageBufAlgo;
+using Bytes = std::vector<unsigned char>;
+
+constexpr int gap = 8, title_height = 40, line_height = 18, label_size = 13;
+constexpr int narrowest = 128, lowest = 32;
+constexpr unsigned char paper = 28;
+constexpr float backdrop = 0.22f;
+constexpr const char* software = "matprev sheet";
+
+/// The first of these fonts that is installed. The usual ones lack Chinese, Japanese and Korean.
+std::string font_for(const std::string& text) {
+    const fs::path system = "/usr/share/fonts";
+    std::vector<fs::path> fonts{library_prefix() / "share/fonts/OpenImageIO/DroidSans.ttf",
+                                system / "truetype/dejavu/DejaVuSans.ttf"};
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xE3 && byte <= 0xED; }))
+        fonts.insert(fonts.begin(), system / "opentype/noto/NotoSansCJK-Regular.ttc");
+    const auto found =
+        std::ranges::find_if(fonts, [](const fs::path& font) { return fs::exists(font); });
+    return found == fonts.end() ? "" : found->string();  // OpenImageIO then looks for its own.
+}
+
+/// Takes characters out of the middle, because names in a library tend to differ at their ends.
+std::string shorten(const std::string& text, int size, const std::string& font, int width) {
+    const auto continues = [&](size_t i) { return i < text.size() && (text[i] & 0xC0) == 0x80; };
+    std::string shown = text;
+    for (size_t kept = text.size(); kept > 0;) {
+        const int needed = algorithms::text_size(shown, size, font).xend;
+        if (needed <= width) break;
+        kept = min(kept - 1, kept * size_t(width) / size_t(needed));
+        size_t head = kept / 2, tail = text.size() - (kept - head);
+        while (head > 0 && continues(head)) --head;
+        while (continues(tail)) ++tail;
+        shown = fmt::format("{}…{}", text.substr(0, head), text.substr(tail));
+    }
+    return shown;
+}
+
+/// 8-bit RGB, because a sheet in floats would be the largest thing in a batch's memory.
+class Canvas {
+public:
+    Canvas(int width, int height)
+        : pixels_(3 * size_t(width) * size_t(height), paper),
+          buffer_(OIIO::ImageSpec(width, height, 3, OIIO::TypeUInt8), pixels_.data()) {}
+
+    /// Centres `image` on a backdrop that fills `box`. Threads may paste into separate boxes.
+    void paste(Image image, const OIIO::ROI& box) {
+        for (Rgba& pixel : image.pixels)
+            pixel.rgb = pixel.rgb * pixel.alpha + Rgb(backdrop * (1 - pixel.alpha));
+        if (image.width > box.width() || image.height > box.height()) {
+            const double scale =
+                min(double(box.width()) / image.width, double(box.height()) / image.height);
+            image = resample(image, max(1, int(std::lround(scale * image.width))),
+                             max(1, int(std::lround(scale * image.height))));
+        }
+        const int left = box.xbegin + (box.width() - image.width) / 2;
+        const int top = box.ybegin + (box.height() - image.height) / 2;
+        const OIIO::ROI covered(left, left + image.width, top, top + image.height);
+        const auto row_size = size_t(buffer_.spec().width);
+        for (int y = box.ybegin; y < box.yend; ++y) {
+            for (int x = box.xbegin; x < box.xend; ++x) {
+                const Rgba pixel =
+                    covered.contains(x, y) ? image.at(x - left, y - top) : Rgba{Rgb(backdrop), 1};
+                for (size_t i = 0; i < 3; ++i) {
+                    pixels_[3 * (size_t(y) * row_size + size_t(x)) + i] =
+                        static_cast<unsigned char>(std::lrint(255 * pixel.channel(i)));
+                }
+            }
+        }
+    }
+
+    void print(std::string text, int x, int baseline, int width, int size, const Rgb& color) {
+        if (text.find_first_not_of(' ') == std::string::npos) return;
+        std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, '?');
+        const std::string font = font_for(text);
+        const std::array ink{color.x, color.y, color.z};
+        if (!algorithms::render_text(buffer_, x, baseline, shorten(text, size, font, width), size,
+                                     font, ink, algorithms::TextAlignX::Left,
+                                     algorithms::TextAlignY::Baseline, 0, {}, 1)) {
+            throw Error(fmt::format("cannot draw labels: {}\n  install the DejaVu fonts",
+                                    buffer_.geterror()));
+        }
+    }
+
+    /// Encodes in memory, because OpenImageIO can take a short write to a file for a success.
+    void write(const fs::path& file) {
+        Bytes bytes;
+        OIIO::Filesystem::IOVecOutput memory(bytes);
+        buffer_.specmod().attribute("Software", software);
+        buffer_.specmod().attribute("oiio:ColorSpace", "sRGB");
+        buffer_.specmod().attribute("png:compressionLevel", 2);
+        buffer_.set_write_ioproxy(&memory);
+        if (!buffer_.write(file.string(), OIIO::TypeUInt8, "png"))
+            throw Error(
+                fmt::format("{}: cannot encode the image: {}", file.string(), buffer_.geterror()));
+        write_atomically(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
+
+private:
+    Bytes pixels_;
+    OIIO::ImageBuf buffer_;
+};
+
+void require_replaceable(const fs::path& file) {
+    if (!fs::exists(file)) return;
+    const auto input = OIIO::ImageInput::open(file.string());
+    if (!input) {
+        OIIO::geterror();  // An error that nobody collects is printed at exit.
+    } else if (input->spec().get_string_attribute("Software") != software) {
+        throw Error(
+            fmt::format("{}: this is not from a batch, and would be replaced\n  move it, or "
+                        "give -o another folder",
+                        file.string()));
+    }
+}
+
+}  // namespace
+
+void write_sheet(const fs::path& file, const LabelledSheet& sheet) {
+    prepare_output(file);
+    require_replaceable(file);
+    const int width = max(sheet.cell_width, narrowest), height = max(sheet.cell_height, lowest);
+    const int count = int(sheet.cells.size()), rows = (count + sheet.columns - 1) / sheet.columns;
+    const int pitch = height + 2 * line_height + gap;
+    const auto box_of = [&](int i) {
+        const int x = gap + i % sheet.columns * (width + gap);
+        const int y = title_height + i / sheet.columns * pitch;
+        return OIIO::ROI(x, x + width, y, y + height);
+    };
+
+    const int inner_width = sheet.columns * (width + gap) - gap;
+    Canvas canvas(inner_width + 2 * gap, title_height + rows * pitch);
+    tbb::parallel_for(0, count, [&](int i) {
+        const fs::path& picture = sheet.cells[size_t(i)].picture;
+        canvas.paste(picture.empty() ? Image() : read_image(picture).image, box_of(i));
+    });
+    canvas.print(sheet.title, gap, title_height - 14, inner_width, 17, Rgb(0.95f));
+    for (int i = 0; i < count; ++i) {
+        const SheetCell& cell = sheet.cells[size_t(i)];
+        const OIIO::ROI box = box_of(i);
+        const int baseline = box.yend + line_height - 2;
+        canvas.print(cell.note, box.xbegin + gap, box.ybegin + 20, width, label_size,
+                     {1, 0.5f, 0.5f});
+        canvas.print(cell.labels[0], box.xbegin, baseline, width, label_size, Rgb(0.95f));
+        canvas.print(cell.labels[1], box.xbegin, baseline + line_height - 2, width, label_size,
+                     Rgb(0.7f));
+    }
+    canvas.write(file);
+}
+
+}  // namespace matprev

@@ -40,10 +40,11 @@ std::string read_start(const fs::path& file, size_t size) {
 
 /// Read as OBJ or JSON, these would get a message that misses the point.
 void refuse_other_meshes(const fs::path& file) {
-    constexpr std::array extensions{".3ds", ".abc", ".blend", ".dae", ".fbx", ".glb", ".gltf",
-                                    ".ply", ".stl", ".usd", ".usda", ".usdc", ".usdz"};
+    constexpr std::array extensions{".3ds", ".abc", ".blend", ".dae",  ".fbx",  ".glb", ".gltf",
+                                    ".ply", ".stl", ".usd",   ".usda", ".usdc", ".usdz"};
     if (std::ranges::count(extensions, extension_of(file)) > 0)
-        throw Error(fmt::format("{}: meshes are read from OBJ only\n  export it as OBJ", file.string()));
+        throw Error(
+            fmt::format("{}: meshes are read from OBJ only\n  export it as OBJ", file.string()));
 }
 
 bool is_present(const fs::path& path) {

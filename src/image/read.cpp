@@ -100,14 +100,17 @@ private:
     void convert(const Strip& strip) {
         const int64_t left = int64_t{spec_.x} - spec_.full_x;
         const int64_t top = int64_t{spec_.y} - spec_.full_y + strip.top;
-        const auto within = [](int64_t at, int size) { return int(std::clamp<int64_t>(at, 0, size)); };
+        const auto within = [](int64_t at, int size) {
+            return int(std::clamp<int64_t>(at, 0, size));
+        };
         const int first_x = within(left, image_.width);
         const int end_x = within(left + spec_.width, image_.width);
         const int end_y = within(top + strip.rows, image_.height);
         grow_to(end_y);
         tbb::parallel_for(within(top, image_.height), end_y, [&](int y) {
             for (int x = first_x; x < end_x; ++x)
-                image_.at(x, y) = to_pixel(&strip.values[((y - top) * spec_.width + x - left) * channels_]);
+                image_.at(x, y) =
+                    to_pixel(&strip.values[((y - top) * spec_.width + x - left) * channels_]);
         });
     }
 
@@ -117,7 +120,8 @@ private:
         return {{at(rgb_[0]), at(rgb_[1]), at(rgb_[2])}, alpha_ >= 0 ? at(alpha_) : 1};
     }
 
-    /// Memory is touched only as rows arrive, so a file that is cut short fails before it fills any.
+    /// Memory is touched only as rows arrive, so a file that is cut short fails before it fills
+    /// any.
     void grow_to(int rows) {
         image_.pixels.resize(max(image_.pixels.size(), size_t(rows) * size_t(image_.width)));
     }

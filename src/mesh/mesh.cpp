@@ -134,8 +134,8 @@ private:
             const Float3 position(points_[i]);
             const Float2 uv =
                 corner.uv >= 0 ? polygons_.uvs[corner.uv] : project_uv(position, face_normal);
-            indices_[i] =
-                share({position, uv.x, normal_of(face, corner, face_normal), uv.y}, corner.position);
+            indices_[i] = share({position, uv.x, normal_of(face, corner, face_normal), uv.y},
+                                corner.position);
         }
         const auto emit = [&](size_t a, size_t b, size_t c) {
             mesh_.triangles.push_back({{indices_[a], indices_[b], indices_[c]}, face.slot});

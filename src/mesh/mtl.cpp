@@ -17,7 +17,8 @@ bool is_normal_map(const Image& image) {
     for (size_t i = 0; i < image.pixels.size(); i += stride) {
         const Rgb texel = image.pixels[i].rgb, normal = texel * 2 - Rgb(1);
         if (texel == Rgb()) continue;
-        votes += abs(length(normal) - 1) < 0.2f && normal.z > max(normal.x, normal.y) + 0.1f ? 1 : -1;
+        votes +=
+            abs(length(normal) - 1) < 0.2f && normal.z > max(normal.x, normal.y) + 0.1f ? 1 : -1;
     }
     return votes > 0;
 }
@@ -99,7 +100,8 @@ private:
     /// models that refract, or beside PBR values and no Tr, where Blender means it as a weight.
     Rgb transmission() const {
         const float illum = value("illum", 2).x;
-        if (is_pbr()) return has("tr") ? Rgb(value("tr", 0).x > 0 ? value("tf", 0) : Rgb()) : value("tf", 0);
+        if (is_pbr())
+            return has("tr") ? Rgb(value("tr", 0).x > 0 ? value("tf", 0) : Rgb()) : value("tf", 0);
         return illum == 6 || illum == 7 ? value("tf", 0) : Rgb();
     }
 
@@ -124,7 +126,8 @@ private:
         if (!is_pbr() && is_matte()) set(material, "specular_weight", Rgb(0));
         // Walter et al. 2007: the exponent n matches a microfacet width of sqrt(2 / (n + 2)).
         if (has("ns"))
-            set(material, "specular_roughness", Rgb(pow(2 / (max(value("ns", 0).x, 0.0f) + 2), 0.25f)));
+            set(material, "specular_roughness",
+                Rgb(pow(2 / (max(value("ns", 0).x, 0.0f) + 2), 0.25f)));
         // "Ni 1" is what exporters write when nobody set it.
         if (value("ni", 1).x > 1) copy_number("ni", material, "specular_ior");
         copy_number("pr", material, "specular_roughness");
@@ -169,8 +172,9 @@ private:
         if (!has("norm") && !has("bump")) return;
         const MtlEntry::Map& map = entry_.maps.at(has("norm") ? "norm" : "bump");
         if (!has("norm") && !is_normal_map(read_image(map.texture.file).image)) {
-            material.warnings.push_back(fmt::format(
-                "{}: this bump map holds heights, and only normal maps are used", map.texture.place));
+            material.warnings.push_back(
+                fmt::format("{}: this bump map holds heights, and only normal maps are used",
+                            map.texture.place));
             return;
         }
         const auto limit = float(normal_strength_range.high);

@@ -12,9 +12,9 @@ namespace {
 constexpr size_t max_megabytes = 64;
 
 const std::set<std::string_view>& value_keywords() {
-    static const std::set<std::string_view> keywords{"kd", "ks", "ke", "ns", "ni", "d",
-                                                     "tr", "tf", "pr", "pm", "ps", "pc",
-                                                     "pcr", "aniso", "illum"};
+    static const std::set<std::string_view> keywords{"kd", "ks", "ke",  "ns",    "ni",
+                                                     "d",  "tr", "tf",  "pr",    "pm",
+                                                     "ps", "pc", "pcr", "aniso", "illum"};
     return keywords;
 }
 
@@ -75,7 +75,7 @@ std::string varied_by(const std::string& keyword) {
 
 void add_statement(const Statements& statements, const fs::path& folder, MtlEntry& entry,
                    Warnings& warnings) {
-    static const std::set<std::string_view> mapped{"kd", "ks", "ke", "d",   "pr",   "pm",
+    static const std::set<std::string_view> mapped{"kd", "ks", "ke",  "d",    "pr",  "pm",
                                                    "ps", "pc", "pcr", "norm", "bump"};
     const std::string keyword = lowercase(statements.keyword());
     if (value_keywords().contains(keyword)) entry.values[keyword] = read_value(statements);

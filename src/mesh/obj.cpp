@@ -30,7 +30,8 @@ void append(std::vector<T>& all, const std::vector<T>& more) {
 /// Gives each face the number of the material or smoothing group that was named last.
 class Numbering {
 public:
-    explicit Numbering(uint32_t Polygons::Face::* member, std::map<std::string, uint32_t> fixed = {})
+    explicit Numbering(uint32_t Polygons::Face::* member,
+                       std::map<std::string, uint32_t> fixed = {})
         : member_(member), numbers_(std::move(fixed)) {}
 
     void apply(const std::vector<ObjBlock::Change>& changes, std::span<Polygons::Face> faces) {

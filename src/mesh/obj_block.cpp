@@ -105,9 +105,10 @@ private:
         } else if (keyword == "mtllib") {
             read_libraries();
         } else if (is_damaged_geometry(keyword)) {
-            statements_.fail(fmt::format(
-                "found \"{}\"\n  expected v, vt, vn or f alone, in lower case, and then a plain space",
-                excerpt(keyword)));
+            statements_.fail(
+                fmt::format("found \"{}\"\n  expected v, vt, vn or f alone, in lower case, and "
+                            "then a plain space",
+                            excerpt(keyword)));
         } else if (!invisible.contains(keyword) && block_.unread.size() < max_unread_keywords) {
             block_.unread.try_emplace(excerpt(keyword), statements_.line());
         }

@@ -19,7 +19,8 @@ struct ObjBlock {
     struct List {
         int64_t size = 0;
         Reach forward, back;
-        /// The corners that were written with a negative index. Theirs count from the block's start.
+        /// The corners that were written with a negative index. Theirs count from the block's
+        /// start.
         std::vector<uint32_t> relative_corners;
     };
 

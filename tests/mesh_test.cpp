@@ -1,6 +1,7 @@
 #include <random>
 
 #include "fixture.h"
+#include "image/write.h"
 #include "mesh/mtl.h"
 #include "mesh/obj.h"
 
@@ -69,7 +70,8 @@ TEST_F(Meshes, ConcaveFacesKeepTheirArea) {
 TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
     const auto ridge_normal = [&](const char* first, const char* second) {
         const Mesh mesh = read(fmt::format(
-            "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns {}\nf 1 2 3\ns {}\nf 2 1 4\n", first, second));
+            "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nv 1 0 1\nv -1 0 1\n"
+ "s {}\nf 1 2 5 3\ns {}\nf 2 1 4 6\n", first, second));
         return mesh.vertices.front().normal;
     };
     const Float3 slope = normalize(Float3(1, 1, 0));
@@ -79,6 +81,20 @@ TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
     EXPECT_TRUE(near(ridge_normal("off", "off"), slope, 1e-6));
     const Mesh smoothed = build_mesh(read_obj("in.obj", warnings).polygons, /*smooth=*/true);
     EXPECT_TRUE(near(smoothed.vertices.front().normal, {0, 1, 0}, 1e-6));
+}
+
+TEST_F(Meshes, FlatTrianglesShareVerticesAndStillLookFlat) {
+    write_texture("lean.exr", 1, 1, [](int, int) { return Rgb(0.74f, 0.8f, 0.82f); });
+    const std::string roof =
+        "v 0 -1 1\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\nvt 1 0\nvt 0 1\nvn 1 0 1\nvn -1 0 1\n";
+    const TestScene scene{.shape = R"("mesh": "in.obj")",
+                          .material = R"({"model": "lambert", "normal": "lean.exr"})",
+                          .lights = R"({"type": "directional", "from": [1, 2, 3]})",
+                          .render = R"("samples": 4)"};
+    EXPECT_EQ(read(roof + "f 1/1/1 3/3/1 2/2/1\nf 1/1/2 2/2/2 4/4/2\n").vertices.size(), 6);
+    const Image with_normals = render(scene);
+    EXPECT_EQ(read(roof + "f 1/1 3/3 2/2\nf 1/1 2/2 4/4\n").vertices.size(), 4);
+    EXPECT_LT(levels_between(with_normals, render(scene)), 0.05);
 }
 
 TEST_F(Meshes, NamesKeepTheirSpacesAndHashes) {
@@ -197,6 +213,44 @@ TEST_F(Mtl, WhatExportersWriteForOpaqueThingsStaysClassic) {
     for (const char* statements : {"Ni 1.5\nd 1\nTr 0\nTf 1 1 1\nKe 0 0 0\nillum 2\n",
                                    "illum 4\nTf 1 1 1\n", "Tr 1\n", "d 1\nTr 0.5\n", "d 0\n"})
         EXPECT_EQ(read(statements).model->text.name, "lambert") << statements;
+}
+
+TEST_F(Mtl, PbrValuesBecomeOpenPbr) {
+    write("rough.png", "");
+    MaterialSpec pbr = read(
+        "Kd 0.1 0.2 0.3\nKs 0\nPr 0.9\nPm 0.25\nPs 0.3\nPc 0.4\nPcr 0.05\naniso 0.6\nNi 1.33\n"
+        "Ke 4 2 0\nd 0.75\nTf 0.5 0.5 0.25\nmap_Pr -imfchan g rough.png\n");
+    ASSERT_EQ(pbr.model->text.name, "openpbr");
+    const std::map<std::string_view, Rgb> expected{
+        {"base_color", {0.1f, 0.2f, 0.3f}}, {"specular_weight", Rgb(1)}, {"specular_roughness", Rgb(1)},
+        {"base_metalness", Rgb(0.25f)}, {"fuzz_weight", Rgb(0.3f)}, {"coat_weight", Rgb(0.4f)},
+        {"coat_roughness", Rgb(0.05f)}, {"specular_roughness_anisotropy", Rgb(0.6f)},
+        {"specular_ior", Rgb(1.33f)}, {"emission_color", {1, 0.5f, 0}}, {"emission_luminance", Rgb(4000)},
+        {"geometry_opacity", Rgb(0.75f)}, {"transmission_weight", Rgb(0.5f)}, {"transmission_color", {1, 1, 0.5f}}};
+    for (const auto& [name, value] : expected) EXPECT_TRUE(near(pbr[name].constant, value, 1e-6)) << name;
+    EXPECT_EQ(texture_of(pbr["specular_roughness"]).channel, Channel::green);
+
+    MaterialSpec glass = read("illum 7\nKs 1\nNs 30\nTf 0.1\nNi 1.5\n");
+    EXPECT_EQ(glass["transmission_weight"].constant.x, 1);
+    EXPECT_NEAR(glass["specular_roughness"].constant.x, 0.5, 1e-6);
+    EXPECT_EQ(read("Pr 0.5\nTr 0\nTf 1 1 1\n")["transmission_weight"].constant.x, 0);
+}
+
+TEST_F(Mtl, GlowAndCutOutsShowAsWritten) {
+    write("in.obj", "mtllib in.mtl\nusemtl old paint\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n");
+    const auto shown = [&](const std::string& statements) {
+        read("Kd 0\nKe 0.8 0.4 0.2\n" + statements);
+        return mean(render({.objects = R"({"mesh": "in.obj"})", .lights = "", .render = R"("samples": 16)"}), 10);
+    };
+    const Rgb glow(0.8f, 0.4f, 0.2f);
+    write_texture("grey.png", 1, 1, [](int, int) { return Rgb(0.6f); });
+    Image leaf(1, 1);
+    leaf.pixels[0] = {Rgb(0.2f), 0.2f};
+    write_image("leaf.png", leaf);
+    EXPECT_TRUE(near(shown(""), glow, 0.002));
+    EXPECT_TRUE(near(shown("Tr 0.25"), glow * 0.75f, 0.01));
+    EXPECT_TRUE(near(shown("map_d grey.png"), glow * 0.6f, 0.01));
+    EXPECT_TRUE(near(shown("map_d leaf.png"), glow * 0.2f, 0.01));
 }
 
 TEST_F(Mtl, TexturesAreFoundAsTheyWereOnWindows) {

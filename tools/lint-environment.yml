@@ -5,4 +5,6 @@ channels:
 dependencies:
   - clang-tools=22.1
   - clang=22.1
+  - mypy=2.3
+  - ruff=0.16
   - shellcheck

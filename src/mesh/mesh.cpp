@@ -127,20 +127,26 @@ private:
     }
 
     void add_triangles(const Face& face, std::span<const Corner> corners) {
-        const Double3 face_normal = polygon_normal(points_);
+        const auto given = [&](const Corner& corner) { return has_normal(corner); };
+        const auto complete = [&](const Corner& corner) { return corner.uv >= 0 && given(corner); };
+        const bool is_triangle = corners.size() == 3;
+        const bool flat = is_triangle && !is_smooth(face) && std::ranges::none_of(corners, given);
+        const Double3 face_normal = is_triangle && std::ranges::all_of(corners, complete)
+                                        ? Double3()
+                                        : polygon_normal(points_);
         indices_.resize(corners.size());
         for (size_t i = 0; i < corners.size(); ++i) {
             const Corner& corner = corners[i];
             const Float3 position(points_[i]);
             const Float2 uv =
                 corner.uv >= 0 ? polygons_.uvs[corner.uv] : project_uv(position, face_normal);
-            indices_[i] = share({position, uv.x, normal_of(face, corner, face_normal), uv.y},
-                                corner.position);
+            const Float3 normal = flat ? Float3() : normal_of(face, corner, face_normal);
+            indices_[i] = share({position, uv.x, normal, uv.y}, corner.position);
         }
         const auto emit = [&](size_t a, size_t b, size_t c) {
             mesh_.triangles.push_back({{indices_[a], indices_[b], indices_[c]}, face.slot});
         };
-        if (corners.size() == 3) {
+        if (is_triangle) {
             emit(0, 1, 2);
         } else {
             triangulate(points_, face_normal, emit);
@@ -190,9 +196,12 @@ double Mesh::area() const {
 }
 
 std::vector<Tangent> compute_tangents(const Mesh& mesh) {
+    std::vector<Tangent> tangents;
+    tangents.reserve(3 * mesh.triangles.size());
     std::vector<Float3> sums(2 * mesh.vertices.size());
-    std::vector<uint32_t> sum_of_corner;
-    sum_of_corner.reserve(3 * mesh.triangles.size());
+    const auto sum_at = [&](uint32_t vertex, const Tangent& tangent) -> Float3& {
+        return sums[size_t{2} * vertex + (tangent.handedness < 0 ? 1 : 0)];
+    };
     for (const Triangle& triangle : mesh.triangles) {
         const auto p = points_of(mesh, triangle);
         const auto vertex = [&](size_t i) -> const Vertex& {
@@ -202,18 +211,20 @@ std::vector<Tangent> compute_tangents(const Mesh& mesh) {
         const Double2 uv2{vertex(2).u - vertex(0).u, vertex(2).v - vertex(0).v};
         const double winding = std::copysign(1, cross(uv1, uv2));
         const Double3 along_u = normalize((p[1] - p[0]) * uv2.y - (p[2] - p[0]) * uv1.y) * winding;
-        const Double3 along_v = ((p[2] - p[0]) * uv1.x - (p[1] - p[0]) * uv2.x) * winding;
+        const Double3 face_normal = cross(p[1] - p[0], p[2] - p[0]);
         for (size_t i = 0; i < 3; ++i) {
-            const bool mirrored = dot(cross(Double3(vertex(i).normal), along_u), along_v) < 0;
-            sum_of_corner.push_back(2 * triangle.vertices[i] + (mirrored ? 1 : 0));
-            sums[sum_of_corner.back()] +=
+            const bool reversed = dot(Double3(vertex(i).normal), face_normal) < 0;
+            tangents.push_back({Float3(along_u), float(reversed ? -winding : winding)});
+            sum_at(triangle.vertices[i], tangents.back()) +=
                 Float3(along_u * angle_at(p[i], p[(i + 2) % 3], p[(i + 1) % 3]));
         }
     }
-    std::vector<Tangent> tangents;
-    tangents.reserve(sum_of_corner.size());
-    for (const uint32_t sum : sum_of_corner)
-        tangents.push_back({normalize(sums[sum]), sum % 2 == 0 ? 1.0f : -1.0f});
+    for (size_t corner = 0; corner < tangents.size(); ++corner) {
+        const uint32_t vertex = mesh.triangles[corner / 3].vertices[corner % 3];
+        // Flat triangles share vertices across their creases, and must not share tangents.
+        if (mesh.vertices[vertex].normal != Float3())
+            tangents[corner].direction = normalize(sum_at(vertex, tangents[corner]));
+    }
     return tangents;
 }
 

@@ -30,7 +30,8 @@ struct Polygons {
 };
 
 /// Triangles with a normal and a UV at every vertex. Vertices are centred and scaled to lie within
-/// -1..1, so that precision does not depend on the units or the position in the file.
+/// -1..1, so that precision does not depend on the units or the position in the file. A flat
+/// triangle has normals of zero, which lets a scan's triangles share their vertices.
 struct Mesh {
     std::vector<Vertex> vertices;
     std::vector<Triangle> triangles;

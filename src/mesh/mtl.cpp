@@ -97,12 +97,11 @@ private:
     }
 
     /// Maya and 3ds Max write "Tf 1 1 1" for opaque things. So Tf counts only under the illum
-    /// models that refract, or beside PBR values and no Tr, where Blender means it as a weight.
+    /// models that refract, or beside PBR values without "Tr 0", where Blender means it as a weight.
     Rgb transmission() const {
         const float illum = value("illum", 2).x;
-        if (is_pbr())
-            return has("tr") ? Rgb(value("tr", 0).x > 0 ? value("tf", 0) : Rgb()) : value("tf", 0);
-        return illum == 6 || illum == 7 ? value("tf", 0) : Rgb();
+        const bool counts = is_pbr() ? value("tr", 1).x > 0 : illum == 6 || illum == 7;
+        return counts ? max_each(value("tf", 0), Rgb()) : Rgb();
     }
 
     bool needs_openpbr() const {

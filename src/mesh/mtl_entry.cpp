@@ -48,6 +48,11 @@ void apply_option(std::string_view option, std::span<const std::string_view> wor
     }
 }
 
+size_t most_values_of(std::string_view option) {
+    if (option == "-s" || option == "-o" || option == "-t") return 3;
+    return option == "-mm" ? 2 : 1;
+}
+
 MtlEntry::Map read_map(const Statements& statements, const fs::path& folder) {
     MtlEntry::Map map;
     map.texture.place = statements.place();
@@ -55,9 +60,7 @@ MtlEntry::Map read_map(const Statements& statements, const fs::path& folder) {
     size_t at = 0;
     while (at + 2 < words.size() && words[at].starts_with('-')) {
         const std::string_view option = words[at];
-        const size_t most = option == "-s" || option == "-o" || option == "-t" ? 3
-                            : option == "-mm"                                  ? 2
-                                                                               : 1;
+        const size_t most = most_values_of(option);
         const size_t first = at + 1;
         for (at += 2; at - first < most && at + 1 < words.size() && to_finite_number(words[at]);)
             ++at;

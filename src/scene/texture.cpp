@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <atomic>
+
 #include "image/read.h"
 
 namespace matprev {
@@ -14,36 +16,45 @@ constexpr float max_texel = 1e15f;
 /// Negative values, which lossy compression leaves behind, and NaN become 0. Infinity, which is
 /// usually an overflowed sun, becomes the brightest finite value.
 void make_finite(Image& image, const std::string& file, Warnings& warnings) {
-    const auto for_each_value = [&](auto visit) {
-        for (Rgba& pixel : image.pixels) {
-            for (float* value : {&pixel.rgb.x, &pixel.rgb.y, &pixel.rgb.z, &pixel.alpha})
-                visit(*value);
+    const auto for_each_value = [&](int y, auto visit) {
+        for (Rgba& pixel : std::span(&image.at(0, y), size_t(image.width))) {
+            visit(pixel.rgb.x);
+            visit(pixel.rgb.y);
+            visit(pixel.rgb.z);
+            visit(pixel.alpha);
         }
     };
-    size_t faulty = 0;
-    float brightest = 0;
-    for_each_value([&](float& value) {
-        if (std::isfinite(value)) {
-            brightest = max(brightest, value = std::clamp(value, 0.0f, max_texel));
-        } else {
-            ++faulty;
-        }
+    std::atomic<size_t> faulty = 0;
+    std::vector<float> row_peaks(size_t(image.height));
+    tbb::parallel_for(0, image.height, [&](int y) {
+        float peak = 0;
+        for_each_value(y, [&](float& value) {
+            if (std::isfinite(value)) {
+                peak = max(peak, value = std::clamp(value, 0.0f, max_texel));
+            } else {
+                ++faulty;
+            }
+        });
+        row_peaks[y] = peak;
     });
     if (faulty == 0) return;
-    for_each_value([&](float& value) { value = value > 0 ? min(value, brightest) : 0; });
+    const float brightest = std::ranges::max(row_peaks);
+    tbb::parallel_for(0, image.height, [&](int y) {
+        for_each_value(y, [&](float& value) { value = value > 0 ? min(value, brightest) : 0; });
+    });
     warnings.push_back(
-        fmt::format("{}: replaced {} values that are NaN or infinite", file, faulty));
+        fmt::format("{}: replaced {} values that are NaN or infinite", file, faulty.load()));
 }
 
 /// By table, which is exact for 8 and 16 bits.
-Rgb decode_integer_srgb(const Rgb& encoded) {
+void decode_integer_srgb(std::span<Rgba> pixels) {
     static const auto table = [] {
         std::vector<float> values(65536);
         for (size_t i = 0; i < values.size(); ++i) values[i] = decode_srgb(float(i) / 65535);
         return values;
     }();
-    const auto decode = [](float value) { return table[size_t(saturate(value) * 131070 + 1) / 2]; };
-    return {decode(encoded.x), decode(encoded.y), decode(encoded.z)};
+    const auto decode = [at = table.data()](float value) { return at[int(saturate(value) * 131070 + 1) / 2]; };
+    for (Rgba& pixel : pixels) pixel.rgb = {decode(pixel.rgb.x), decode(pixel.rgb.y), decode(pixel.rgb.z)};
 }
 
 Image decode_texture(const TextureKey& key, Warnings& warnings) {
@@ -54,16 +65,20 @@ Image decode_texture(const TextureKey& key, Warnings& warnings) {
     const bool is_encoded = key.encoding == Encoding::automatic ? is_color && stored.integer()
                                                                 : key.encoding == Encoding::srgb;
     const bool wanted_encoded = key.use == TextureKey::Use::gamma_color;
-    std::vector<Rgba>& pixels = stored.image.pixels;
-    tbb::parallel_for(size_t{0}, pixels.size(), [&](size_t index) {
-        Rgb& rgb = pixels[index].rgb;
-        if (key.channel != Channel::all) rgb = Rgb(pixels[index].channel(size_t(key.channel)));
+    tbb::parallel_for(0, stored.image.height, [&](int y) {
+        const std::span row(&stored.image.at(0, y), size_t(stored.image.width));
+        const auto change = [&](auto to_rgb) {
+            for (Rgba& pixel : row) pixel.rgb = to_rgb(pixel);
+        };
+        if (key.channel != Channel::all)
+            change([&](const Rgba& pixel) { return Rgb(pixel.channel(size_t(key.channel))); });
         if (is_encoded == wanted_encoded) return;
         if (wanted_encoded) {
-            rgb = encode_srgb(rgb);
+            change([](const Rgba& pixel) { return encode_srgb(pixel.rgb); });
+        } else if (stored.integer()) {
+            decode_integer_srgb(row);
         } else {
-            rgb = stored.integer() ? decode_integer_srgb(rgb)
-                                   : min_each(decode_srgb(rgb), Rgb(max_texel));
+            change([](const Rgba& pixel) { return min_each(decode_srgb(pixel.rgb), Rgb(max_texel)); });
         }
     });
     return std::move(stored.image);
@@ -78,21 +93,12 @@ Texture read_texture(const TextureKey& key, Texture::Mips mips) {
     return texture;
 }
 
-Texture::Texture(Image image, Mips mips) {
-    levels_.push_back({0, float(image.width), float(image.height)});
-    std::vector<Image> smaller;
-    size_t total = image.pixels.size();
-    for (const Image* last = &image; mips == Mips::all && last->pixels.size() > 1;) {
-        last = &smaller.emplace_back(
-            resample(*last, max(last->width / 2, 1), max(last->height / 2, 1)));
-        levels_.push_back({uint32_t(total), float(last->width), float(last->height)});
-        total += last->pixels.size();
+Texture::Texture(Image image, Mips mips) : finest_(std::move(image)) {
+    if (mips == Mips::all) append_mips(finest_);
+    for (const ImageLevel& level : mip_levels(finest_.width, finest_.height)) {
+        if (level.end() > finest_.pixels.size()) break;
+        levels_.push_back({uint32_t(level.offset), float(level.width), float(level.height)});
     }
-    finest_ = std::move(image);
-    std::vector<Rgba>& texels = finest_.pixels;
-    texels.reserve(total);
-    for (const Image& level : smaller)
-        texels.insert(texels.end(), level.pixels.begin(), level.pixels.end());
 }
 
 }  // namespace matprev

@@ -47,6 +47,7 @@ struct Fuzz : Workspace {
             Random random(seed);
             const std::string text = mutate(sample, random);
             SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text.substr(0, 3000)));
+            fs::remove(file);  // Some file systems wait for the disk when a file is overwritten.
             write(file, text);
             std::string message;
             EXPECT_NO_THROW(message = error_of(read));

@@ -200,7 +200,7 @@ std::vector<Tangent> compute_tangents(const Mesh& mesh) {
     tangents.reserve(3 * mesh.triangles.size());
     std::vector<Float3> sums(2 * mesh.vertices.size());
     const auto sum_at = [&](uint32_t vertex, const Tangent& tangent) -> Float3& {
-        return sums[size_t{2} * vertex + (tangent.handedness < 0 ? 1 : 0)];
+        return sums[size_t{2} * vertex + (tangent.sign < 0 ? 1 : 0)];
     };
     for (const Triangle& triangle : mesh.triangles) {
         const auto p = points_of(mesh, triangle);

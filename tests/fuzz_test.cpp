@@ -12,12 +12,45 @@ namespace {
 
 /// A few edits: bytes, cuts, repeats, and words that parsers trip over.
 std::string mutate(std::string text, Random& random) {
-    static const std::vector<std::string_view> words{
-        "\n", "\r", " ", "\\", "\\\n", "/", "//", "/*", "#", "-", "+", ".", ",", ":", "\"", "'", "{", "}", "[", "]",
-        "(", ")", "0", "-1", "1e38", "1e-45", "0e999", "nan", "2147483647", "-2147483648", "99999999999999999999",
-        "\xEF\xBB\xBF", "\xFF", "\t", "..", "="};
+    static const std::vector<std::string_view> words{"\n",
+                                                     "\r",
+                                                     " ",
+                                                     "\\",
+                                                     "\\\n",
+                                                     "/",
+                                                     "//",
+                                                     "/*",
+                                                     "#",
+                                                     "-",
+                                                     "+",
+                                                     ".",
+                                                     ",",
+                                                     ":",
+                                                     "\"",
+                                                     "'",
+                                                     "{",
+                                                     "}",
+                                                     "[",
+                                                     "]",
+                                                     "(",
+                                                     ")",
+                                                     "0",
+                                                     "-1",
+                                                     "1e38",
+                                                     "1e-45",
+                                                     "0e999",
+                                                     "nan",
+                                                     "2147483647",
+                                                     "-2147483648",
+                                                     "99999999999999999999",
+                                                     "\xEF\xBB\xBF",
+                                                     "\xFF",
+                                                     "\t",
+                                                     "..",
+                                                     "="};
     for (size_t edits = 1 + random.below(3); edits > 0 && !text.empty(); --edits) {
-        const size_t at = random.below(text.size()), length = 1 + random.below(random.pick({2, 8, 60}));
+        const size_t at = random.below(text.size()),
+                     length = 1 + random.below(random.pick({2, 8, 60}));
         const size_t digit = min(text.find_first_of("0123456789", at), text.size() - 1);
         switch (random.below(8)) {
             case 0: text[at] = char(random.below(256)); break;
@@ -62,29 +95,36 @@ struct Fuzz : Workspace {
 
 TEST_F(Fuzz, Obj) {
     const std::string sample =
-        "mtllib a b.mtl\nv 0 0 0\nv 2 0 0 1\nv 2 3 0.5\nv 1 1 0\nv 0 3 1e-2\nvt 0.5 1\nvt 1\nvn 0 0 1\n"
-        "s 1\nusemtl Material #2\nf 1/1/1 2/2/1 3//1 # first\ns off\nf -5/-1 -4/-2 \\\n -3 -2 -1\ng lid\nf 1 2 5\n";
+        "mtllib a b.mtl\nv 0 0 0\nv 2 0 0 1\nv 2 3 0.5\nv 1 1 0\nv 0 3 1e-2\nvt 0.5 1\nvt 1\nvn 0 "
+        "0 1\n"
+        "s 1\nusemtl Material #2\nf 1/1/1 2/2/1 3//1 # first\ns off\nf -5/-1 -4/-2 \\\n -3 -2 "
+        "-1\ng lid\nf 1 2 5\n";
     fuzz("in.obj", sample, 3000, [&] {
         const Polygons polygons = read_obj("in.obj", warnings).polygons;
         const Mesh mesh = build_mesh(polygons);
         EXPECT_EQ(mesh.triangles.size(), polygons.triangle_count());
         for (const Vertex& vertex : mesh.vertices) {
             EXPECT_LE(length(vertex.position), 1.74);
-            EXPECT_TRUE(std::isfinite(length(vertex.normal)) && std::isfinite(vertex.u) && std::isfinite(vertex.v));
+            EXPECT_TRUE(std::isfinite(length(vertex.normal)) && std::isfinite(vertex.u) &&
+                        std::isfinite(vertex.v));
         }
-        for (const Tangent& tangent : compute_tangents(mesh)) EXPECT_LE(length(tangent.direction), 1.01);
+        for (const Tangent& tangent : compute_tangents(mesh))
+            EXPECT_LE(length(tangent.direction), 1.01);
     });
 }
 
 TEST_F(Fuzz, Mtl) {
     write_texture("a.png", 1, 1, [](int, int) { return Rgb(0.5f, 0.5f, 1); });
     const std::string sample =
-        "newmtl a\nKd 0.5 0.2 0.1\nKs 1\nNs 40\nillum 2\nmap_Kd -s 2 2 -o 0.5 a.png\nbump -bm 2 a.png\n"
-        "newmtl b\nPr 0.5\nPm 1\nKe 1 2 3\nNi 1.5\nd -halo 0.5\nTf 1 1 1\nmap_d -imfchan m \"a.png\"\n";
+        "newmtl a\nKd 0.5 0.2 0.1\nKs 1\nNs 40\nillum 2\nmap_Kd -s 2 2 -o 0.5 a.png\nbump -bm 2 "
+        "a.png\n"
+        "newmtl b\nPr 0.5\nPm 1\nKe 1 2 3\nNi 1.5\nd -halo 0.5\nTf 1 1 1\nmap_d -imfchan m "
+        "\"a.png\"\n";
     fuzz("in.mtl", sample, 1500, [&] {
         for (const auto& [name, material] : read_mtl("in.mtl", models(), warnings)) {
             for (const ParamSpec& parameter : material.parameters)
-                EXPECT_TRUE(min_component(parameter.constant) >= -1 && max_component(parameter.constant) < 1e16);
+                EXPECT_TRUE(min_component(parameter.constant) >= -1 &&
+                            max_component(parameter.constant) < 1e16);
         }
     });
 }

@@ -75,7 +75,8 @@ TEST_F(Inputs, AnExrKeepsItsWindowAndFindsItsChannelsByName) {
     spec.x = 5;
     spec.y = -1;
     spec.full_width = spec.full_height = 8;
-    store("part.exr", spec, [](int x, int y, int channel) { return float(100 * y + 10 * x + channel); });
+    store("part.exr", spec,
+          [](int x, int y, int channel) { return float(100 * y + 10 * x + channel); });
     const Image image = read_image("part.exr").image;
     ASSERT_EQ(image.pixels.size(), 64);
     EXPECT_TRUE(near(image.at(7, 0).rgb, {120, 121, 122}, 0));
@@ -156,7 +157,8 @@ TEST_F(Inputs, AShortWriteLeavesTheEarlierFileAndNoOther) {
 }
 
 TEST_F(Inputs, NeitherTheLocaleNorTheWorkingFolderChangesAPicture) {
-    write_texture("mes modèles/Holz 木.png", 2, 2, [](int x, int y) { return Rgb(0.5f, float(x), float(y)); });
+    write_texture("mes modèles/Holz 木.png", 2, 2,
+                  [](int x, int y) { return Rgb(0.5f, float(x), float(y)); });
     write("mes modèles/é.mtl", "newmtl a\nKd 0.5 0.75 1\nmap_Kd holz 木.PNG\n");
     write("mes modèles/é.obj", "mtllib é.mtl\nusemtl a\nv 0 0 0\nv 1.5 0 0\nv 0 1.25 0\nf 1 2 3\n");
     const std::string command = "'" BINARY_DIR "/bin/matprev' render --size 16 --quiet ";

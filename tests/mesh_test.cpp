@@ -35,7 +35,8 @@ TEST_F(Meshes, FilesAsPeopleSaveThemGiveTheSameMesh) {
 TEST_F(Meshes, DamageIsReportedWithItsLine) {
     for (const char* line :
          {"f 1 2 5", "f 1 2 -5", "f 0 1 2", "f 1 2 4294967299", "f 1 2", "f 1//1 2//1 3//1",
-          "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3", "V 1 2 3", "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
+          "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3",
+          "V 1 2 3", "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
         EXPECT_TRUE(contains(error_of([&] { read(fmt::format("{}{}\nf 1 2 3\n", corners, line)); }),
                              {"in.obj:5: "}))
             << line;
@@ -69,9 +70,10 @@ TEST_F(Meshes, ConcaveFacesKeepTheirArea) {
 
 TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
     const auto ridge_normal = [&](const char* first, const char* second) {
-        const Mesh mesh = read(fmt::format(
-            "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nv 1 0 1\nv -1 0 1\n"
- "s {}\nf 1 2 5 3\ns {}\nf 2 1 4 6\n", first, second));
+        const Mesh mesh =
+            read(fmt::format("v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nv 1 0 1\nv -1 0 1\n"
+                             "s {}\nf 1 2 5 3\ns {}\nf 2 1 4 6\n",
+                             first, second));
         return mesh.vertices.front().normal;
     };
     const Float3 slope = normalize(Float3(1, 1, 0));
@@ -86,7 +88,8 @@ TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
 TEST_F(Meshes, FlatTrianglesShareVerticesAndStillLookFlat) {
     write_texture("lean.exr", 1, 1, [](int, int) { return Rgb(0.74f, 0.8f, 0.82f); });
     const std::string roof =
-        "v 0 -1 1\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\nvt 1 0\nvt 0 1\nvn 1 0 1\nvn -1 0 1\n";
+        "v 0 -1 1\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\nvt 1 0\nvt 0 1\nvn 1 0 1\nvn -1 0 "
+        "1\n";
     const TestScene scene{.shape = R"("mesh": "in.obj")",
                           .material = R"({"model": "lambert", "normal": "lean.exr"})",
                           .lights = R"({"type": "directional", "from": [1, 2, 3]})",
@@ -107,8 +110,10 @@ TEST_F(Meshes, NamesKeepTheirSpacesAndHashes) {
 }
 
 TEST_F(Meshes, ANormalOfNanCountsAsNone) {
-    const Mesh mesh = read(fmt::format(
-        "{}vn -nan(ind) -nan(ind) nan\nvn -1.#IND00 1.#QNAN0 nan\nvn 1 0 0\nf 1//1 2//2 3//3 4//1\n", corners));
+    const Mesh mesh =
+        read(fmt::format("{}vn -nan(ind) -nan(ind) nan\nvn -1.#IND00 1.#QNAN0 nan\nvn 1 0 0\nf "
+                         "1//1 2//2 3//3 4//1\n",
+                         corners));
     EXPECT_TRUE(near(mesh.vertices.at(1).normal, {0, 0, 1}, 0));
     EXPECT_TRUE(near(mesh.vertices.at(2).normal, {1, 0, 0}, 0));
 }
@@ -155,7 +160,8 @@ TEST_F(Meshes, ALargeFileKeepsItsIndicesNamesAndLineNumbers) {
 TEST_F(Meshes, UnitsPlaceWindingAndUpAxisDoNotChangeThePicture) {
     const auto picture = [](const Transform& placement, const char* faces, const char* options) {
         std::string text;
-        for (const Double3& corner : {Double3(0, 0, 0), {2, 0, 0}, {0.3, 0, 1.7}, {0.7, 1.1, 0.4}}) {
+        for (const Double3& corner :
+             {Double3(0, 0, 0), {2, 0, 0}, {0.3, 0, 1.7}, {0.7, 1.1, 0.4}}) {
             const Double3 p = placement.point(corner);
             text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
         }
@@ -167,7 +173,8 @@ TEST_F(Meshes, UnitsPlaceWindingAndUpAxisDoNotChangeThePicture) {
     };
     const char* outward = "f 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
     const Image plain = picture({}, outward, "");
-    const auto change = [&](const Transform& placement, const char* faces, const char* options = "") {
+    const auto change = [&](const Transform& placement, const char* faces,
+                            const char* options = "") {
         return levels_between(plain, picture(placement, faces, options), 4);
     };
     EXPECT_LT(change(scaling(Double3(1e6)), outward), 1);
@@ -222,12 +229,15 @@ TEST_F(Mtl, PbrValuesBecomeOpenPbr) {
         "Ke 4 2 0\nd 0.75\nTf 0.5 0.5 0.25\nmap_Pr -imfchan g rough.png\n");
     ASSERT_EQ(pbr.model->text.name, "openpbr");
     const std::map<std::string_view, Rgb> expected{
-        {"base_color", {0.1f, 0.2f, 0.3f}}, {"specular_weight", Rgb(1)}, {"specular_roughness", Rgb(1)},
-        {"base_metalness", Rgb(0.25f)}, {"fuzz_weight", Rgb(0.3f)}, {"coat_weight", Rgb(0.4f)},
-        {"coat_roughness", Rgb(0.05f)}, {"specular_roughness_anisotropy", Rgb(0.6f)},
-        {"specular_ior", Rgb(1.33f)}, {"emission_color", {1, 0.5f, 0}}, {"emission_luminance", Rgb(4000)},
-        {"geometry_opacity", Rgb(0.75f)}, {"transmission_weight", Rgb(0.5f)}, {"transmission_color", {1, 1, 0.5f}}};
-    for (const auto& [name, value] : expected) EXPECT_TRUE(near(pbr[name].constant, value, 1e-6)) << name;
+        {"base_color", {0.1f, 0.2f, 0.3f}}, {"specular_weight", Rgb(1)},
+        {"specular_roughness", Rgb(1)},     {"base_metalness", Rgb(0.25f)},
+        {"fuzz_weight", Rgb(0.3f)},         {"coat_weight", Rgb(0.4f)},
+        {"coat_roughness", Rgb(0.05f)},     {"specular_roughness_anisotropy", Rgb(0.6f)},
+        {"specular_ior", Rgb(1.33f)},       {"emission_color", {1, 0.5f, 0}},
+        {"emission_luminance", Rgb(4000)},  {"geometry_opacity", Rgb(0.75f)},
+        {"transmission_weight", Rgb(0.5f)}, {"transmission_color", {1, 1, 0.5f}}};
+    for (const auto& [name, value] : expected)
+        EXPECT_TRUE(near(pbr[name].constant, value, 1e-6)) << name;
     EXPECT_EQ(texture_of(pbr["specular_roughness"]).channel, Channel::green);
 
     MaterialSpec glass = read("illum 7\nKs 1\nNs 30\nTf 0.1\nNi 1.5\n");
@@ -237,10 +247,14 @@ TEST_F(Mtl, PbrValuesBecomeOpenPbr) {
 }
 
 TEST_F(Mtl, GlowAndCutOutsShowAsWritten) {
-    write("in.obj", "mtllib in.mtl\nusemtl old paint\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n");
+    write("in.obj",
+          "mtllib in.mtl\nusemtl old paint\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n");
     const auto shown = [&](const std::string& statements) {
         read("Kd 0\nKe 0.8 0.4 0.2\n" + statements);
-        return mean(render({.objects = R"({"mesh": "in.obj"})", .lights = "", .render = R"("samples": 16)"}), 10);
+        return mean(
+            render(
+                {.objects = R"({"mesh": "in.obj"})", .lights = "", .render = R"("samples": 16)"}),
+            10);
     };
     const Rgb glow(0.8f, 0.4f, 0.2f);
     write_texture("grey.png", 1, 1, [](int, int) { return Rgb(0.6f); });
@@ -255,8 +269,9 @@ TEST_F(Mtl, GlowAndCutOutsShowAsWritten) {
 
 TEST_F(Mtl, TexturesAreFoundAsTheyWereOnWindows) {
     write("Maps/Café 2.png", "");
-    for (const char* name : {R"(maps\CAFé 2.PNG)", R"("Maps/Café 2.png")", R"(.\Maps\\Café 2.png)",
-                             R"(C:\Users\Jo\My Models\maps\café 2.png)", "/home/jo/Maps/Café 2.png"}) {
+    for (const char* name :
+         {R"(maps\CAFé 2.PNG)", R"("Maps/Café 2.png")", R"(.\Maps\\Café 2.png)",
+          R"(C:\Users\Jo\My Models\maps\café 2.png)", "/home/jo/Maps/Café 2.png"}) {
         const fs::path file = texture_of(read(fmt::format("map_Kd -o 1 {}\n", name))["color"]).file;
         EXPECT_EQ(file.lexically_normal(), "Maps/Café 2.png") << name;
     }
@@ -275,7 +290,8 @@ TEST_F(Mtl, ARenamedLibraryIsFoundBesideItsMesh) {
 }
 
 TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {
-    write_texture("normals.png", 4, 4, [](int x, int) { return x < 3 ? Rgb() : Rgb(0.8f, 0.5f, 0.9f); });
+    write_texture("normals.png", 4, 4,
+                  [](int x, int) { return x < 3 ? Rgb() : Rgb(0.8f, 0.5f, 0.9f); });
     write_texture("heights.png", 4, 4, [](int x, int) { return Rgb(0.76f + float(x) / 50); });
     const MaterialSpec bent = read("map_Bump -bm 0.5 normals.png\n");
     EXPECT_EQ(texture_of(bent.normal_map).file, "normals.png");

@@ -35,7 +35,9 @@ private:
         return fmt::format("{{{}}}", fmt::join(members, ", "));
     }
     static std::string quoted(std::string_view text) { return fmt::format(R"("{}")", text); }
-    std::string one_of(std::initializer_list<const char*> names) { return quoted(random_.pick(names)); }
+    std::string one_of(std::initializer_list<const char*> names) {
+        return quoted(random_.pick(names));
+    }
 
     std::string list(size_t most, std::string (SceneWriter::*item)()) {
         Members items(1 + random_.below(most));
@@ -44,12 +46,15 @@ private:
     }
 
     std::string number(Range range) {
-        const double share = random_.pick({0.0, 1.0, 1e-7, 1e-3, random_.between(0, 1), random_.between(0, 1)});
-        return fmt::format("{}", std::clamp(mix(range.low, range.high, share), range.low, range.high));
+        const double share =
+            random_.pick({0.0, 1.0, 1e-7, 1e-3, random_.between(0, 1), random_.between(0, 1)});
+        return fmt::format("{}",
+                           std::clamp(mix(range.low, range.high, share), range.low, range.high));
     }
 
     std::string triple(Range range) {
-        return fmt::format("[{}]", fmt::join(Members{number(range), number(range), number(range)}, ", "));
+        return fmt::format("[{}]",
+                           fmt::join(Members{number(range), number(range), number(range)}, ", "));
     }
 
     std::string point(double reach) {
@@ -64,13 +69,16 @@ private:
         return braced(members);
     }
 
-    std::string normal_map() { return texture({member("strength", number(normal_strength_range))}); }
+    std::string normal_map() {
+        return texture({member("strength", number(normal_strength_range))});
+    }
 
     std::string value(const ParamInfo& info) {
         if (info.kind == ParamKind::flag) return random_.pick({"true", "false"});
         if (info.kind == ParamKind::choice) return quoted(random_.pick(info.choices));
         if (info.kind == ParamKind::direction) return normal_map();
-        const std::string constant = info.kind == ParamKind::color ? triple(info.range) : number(info.range);
+        const std::string constant =
+            info.kind == ParamKind::color ? triple(info.range) : number(info.range);
         return random_.one_in(6) ? texture({member("tint", constant)}) : constant;
     }
 
@@ -78,7 +86,8 @@ private:
         const ModelInfo* model = &models_[random_.below(models_.size())];
         // The model with the most parameters has the most ways to go wrong.
         if (random_.one_in(2))
-            model = &*std::ranges::max_element(models_, {}, [](const ModelInfo& one) { return one.parameters.size(); });
+            model = &*std::ranges::max_element(
+                models_, {}, [](const ModelInfo& one) { return one.parameters.size(); });
         if (model->text.name == "shader") return material();
         Members members{member("model", quoted(model->text.name))};
         for (const ParamInfo& info : model->parameters) {
@@ -89,12 +98,18 @@ private:
     }
 
     std::string object() {
-        const auto stretch = [&] { return scale_ * random_.pick({1.0, 1.0, 1.0, -1.0, 1e-4, 5.0}); };
+        const auto stretch = [&] {
+            return scale_ * random_.pick({1.0, 1.0, 1.0, -1.0, 1e-4, 5.0});
+        };
         return braced(
-            {random_.pick({R"("shape": "sphere")", R"("shape": "plane")", R"("shape": "ball", "segments": 6)",
-                           R"("mesh": "odd.obj")", R"("mesh": "odd.obj", "smooth": true)"}),
-             member("position", point(random_.pick({0.0, 1.5}))), member("rotation", triple({0, 90})),
-             member("scale", fmt::format("[{}]", fmt::join(std::array{stretch(), stretch(), stretch()}, ", "))),
+            {random_.pick({R"("shape": "sphere")", R"("shape": "plane")",
+                           R"("shape": "ball", "segments": 6)", R"("mesh": "odd.obj")",
+                           R"("mesh": "odd.obj", "smooth": true)"}),
+             member("position", point(random_.pick({0.0, 1.5}))),
+             member("rotation", triple({0, 90})),
+             member(
+                 "scale",
+                 fmt::format("[{}]", fmt::join(std::array{stretch(), stretch(), stretch()}, ", "))),
              member("material", material())});
     }
 
@@ -109,15 +124,16 @@ private:
             members.push_back(member("from", random_.one_in(3) ? "[0, 1, 0]" : point(1)));
             members.push_back(member("shadow_angle", number({0, 90})));
         }
-        if (type == "point" || type == "spot" || type == "rect") members.push_back(member("position", point(4)));
+        if (type == "point" || type == "spot" || type == "rect")
+            members.push_back(member("position", point(4)));
         if (type == "spot") members.push_back(member("angle", number({0.5, 179})));
         if (type == "rect") members.push_back(member("size", number({1e-12, 20 * scale_})));
         return braced(members);
     }
 
     std::string camera() {
-        return braced({member("position", point(random_.pick({0.5, 6.0}))), member("target", "[0, 0, 0]"),
-                       member("fov", number({0.01, 170}))});
+        return braced({member("position", point(random_.pick({0.5, 6.0}))),
+                       member("target", "[0, 0, 0]"), member("fov", number({0.01, 170}))});
     }
 
     std::string settings() {
@@ -137,21 +153,26 @@ private:
 };
 
 bool is_sound(const Rgba& pixel) {
-    const auto in_range = [&](size_t channel) { return pixel.channel(channel) >= 0 && pixel.channel(channel) < infinity; };
+    const auto in_range = [&](size_t channel) {
+        return pixel.channel(channel) >= 0 && pixel.channel(channel) < infinity;
+    };
     return in_range(0) && in_range(1) && in_range(2) && in_range(3) && pixel.alpha < 1.001f;
 }
 
 using Property = Workspace;
 
 TEST_F(Property, AnyValidSceneGivesFinitePixelsThatAreNotNegative) {
-    write_texture("noise.png", 8, 4, [](int x, int y) { return Rgb(float(x % 2), float(y % 3) / 2, float(x * y % 5) / 4); });
+    write_texture("noise.png", 8, 4, [](int x, int y) {
+        return Rgb(float(x % 2), float(y % 3) / 2, float(x * y % 5) / 4);
+    });
     write_texture("wild.exr", 4, 2, [](int x, int y) {
         return Rgb(std::array{0.0f, 0.5f, 1e-20f, 6e4f}.at(size_t(x)), 0.5f, 0.5f * float(y));
     });
     // A tetrahedron with a sliver, a point, coincident UVs, and normals that oppose their faces.
-    write("odd.obj",
-          "v -1 -1 -1\nv 1 -1 1\nv 1 1 -1\nv -1 1 1\nv 1 1 -0.9999999\nvt 0 0\nvn 1 0 0\nvn -1 0 0\n"
-          "f 1 2 3\nf 1/1 4/1 2/1\nf 2//1 4//2 3//1\nf 3 4 1\nf 3 5 1\nf 2 2 2\n");
+    write(
+        "odd.obj",
+        "v -1 -1 -1\nv 1 -1 1\nv 1 1 -1\nv -1 1 1\nv 1 1 -0.9999999\nvt 0 0\nvn 1 0 0\nvn -1 0 0\n"
+        "f 1 2 3\nf 1/1 4/1 2/1\nf 2//1 4//2 3//1\nf 3 4 1\nf 3 5 1\nf 2 2 2\n");
 
     const uint32_t seeds = seed_count(200);
     uint32_t lit = 0;
@@ -159,7 +180,8 @@ TEST_F(Property, AnyValidSceneGivesFinitePixelsThatAreNotNegative) {
         const std::string scene = SceneWriter(seed, models()).scene();
         write("scene.json", scene);
         const Image image = render_file("scene.json", {}, 37.0 * seed);
-        EXPECT_TRUE(std::ranges::all_of(image.pixels, is_sound)) << "seed " << seed << ": " << scene;
+        EXPECT_TRUE(std::ranges::all_of(image.pixels, is_sound))
+            << "seed " << seed << ": " << scene;
         lit += mean(image) != Rgb() ? 1 : 0;
     }
     EXPECT_GT(lit, seeds / 3);

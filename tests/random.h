@@ -13,7 +13,9 @@ public:
 
     size_t below(size_t count) { return engine_() % count; }
     bool one_in(size_t count) { return below(count) == 0; }
-    double between(double low, double high) { return low + (high - low) * double(engine_()) * 0x1p-32; }
+    double between(double low, double high) {
+        return low + (high - low) * double(engine_()) * 0x1p-32;
+    }
 
     template <class Items>
     auto pick(const Items& items) {

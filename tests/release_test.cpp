@@ -20,11 +20,14 @@ Words words_of(std::string text) {
 struct Release : Workspace {
     /// What a shell offers at the end of `line`.
     static Words bash_offers(const std::string& line) {
-        return words_of(shell(fmt::format(
-            R"(bash -c '. <("{}/bin/matprev" completion bash); COMP_WORDS=(matprev {}); )"
-            R"(COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); )"
-            R"(_matprev matprev "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}"')",
-            BINARY_DIR, line)).out);
+        return words_of(
+            shell(
+                fmt::format(
+                    R"(bash -c '. <("{}/bin/matprev" completion bash); COMP_WORDS=(matprev {}); )"
+                    R"(COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); )"
+                    R"(_matprev matprev "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}"')",
+                    BINARY_DIR, line))
+                .out);
     }
 
     static Words commands() {
@@ -35,19 +38,24 @@ struct Release : Workspace {
 };
 
 TEST_F(Release, AnInstallationWorksWhereverItIsMoved) {
-    ASSERT_EQ(shell("\"$(sed -n s,^CMAKE_COMMAND:INTERNAL=,,p '" BINARY_DIR "/CMakeCache.txt')\" --install '" BINARY_DIR "' --prefix first").status, 0);
+    ASSERT_EQ(shell("\"$(sed -n s,^CMAKE_COMMAND:INTERNAL=,,p '" BINARY_DIR
+                    "/CMakeCache.txt')\" --install '" BINARY_DIR "' --prefix first")
+                  .status,
+              0);
     fs::rename("first", "my tools");
     const std::string program = "'my tools/bin/matprev' ";
     EXPECT_EQ(shell(program + "--version").out, "matprev " MATPREV_VERSION "\n");
     for (const char* example : {"glazed_tiles", "scenes/mesh"}) {
-        const Outcome outcome = shell(fmt::format("{}render example:{} --size 8 --quiet -o a.png", program, example));
+        const Outcome outcome =
+            shell(fmt::format("{}render example:{} --size 8 --quiet -o a.png", program, example));
         EXPECT_EQ(outcome.status, 0);
         EXPECT_EQ(outcome.err, "");
     }
     EXPECT_TRUE(contains(shell(program + "check example:brass").out, {"my tools/share/matprev"}));
     EXPECT_EQ(shell("find 'my tools' -type l").out, "");
-    for (const char* file : {"matprev/schemas/scene.schema.json", "bash-completion/completions/matprev",
-                             "doc/matprev/LICENSE", "doc/matprev/docs/scenes.md"})
+    for (const char* file :
+         {"matprev/schemas/scene.schema.json", "bash-completion/completions/matprev",
+          "doc/matprev/LICENSE", "doc/matprev/docs/scenes.md"})
         EXPECT_GT(fs::file_size(fs::path("my tools/share") / file), 100) << file;
 }
 
@@ -69,13 +77,18 @@ TEST_F(Release, BashCompletesCommandsOptionsAndChoices) {
 }
 
 TEST_F(Release, FishAndZshCompleteToo) {
-    if (shell("command -v fish && command -v zsh").status != 0) GTEST_SKIP() << "needs fish and zsh";
+    if (shell("command -v fish && command -v zsh").status != 0)
+        GTEST_SKIP() << "needs fish and zsh";
     matprev("completion fish > matprev.fish");
-    EXPECT_TRUE(contains(shell(R"(fish -N -c 'function matprev; end; source matprev.fish; complete -C "matprev turntable --spin ca"')").out,
-                         {"camera"}));
+    EXPECT_TRUE(contains(
+        shell(
+            R"(fish -N -c 'function matprev; end; source matprev.fish; complete -C "matprev turntable --spin ca"')")
+            .out,
+        {"camera"}));
     matprev("completion zsh > _matprev");
     EXPECT_EQ(shell(R"(zsh -f -c 'fpath=(.); autoload _matprev; compadd() { echo $@; }; )"
-                    R"(words=(matprev turntable --spin ""); CURRENT=4; _matprev')").out,
+                    R"(words=(matprev turntable --spin ""); CURRENT=4; _matprev')")
+                  .out,
               "-- object camera lights\n");
 }
 
@@ -89,7 +102,7 @@ TEST_F(Release, EveryCommandHasAnExampleAndEveryOptionIsInTheManual) {
     EXPECT_GT(all.size(), 9);
     for (const std::string& command : all) {
         EXPECT_TRUE(contains(matprev(command + " --help").out, {"Example: matprev " + command}));
-        EXPECT_TRUE(contains(index, {"`" + command}));
+        EXPECT_NE(index.find(fmt::format("`{}", command)), std::string::npos) << command;
         for (const std::string& option : bash_offers(command + " --")) {
             EXPECT_NE(manual.find(option), std::string::npos) << command << " " << option;
         }
@@ -103,19 +116,26 @@ TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
         write("in.json", scene);
         const std::string message = error_of([&] { load("in.json"); });
         const size_t list = message.find("use one of: ");
-        return list == std::string::npos ? Words() : words_of(message.substr(list + 12, message.find('\n', list) - list - 12));
+        return list == std::string::npos
+                   ? Words()
+                   : words_of(message.substr(list + 12, message.find('\n', list) - list - 12));
     };
-    const auto expect_same = [&](const char* pointer, const char* outline, const std::vector<std::string>& forms) {
-        const auto with = [&](const std::string& members) { return fmt::format(fmt::runtime(outline), members); };
+    const auto expect_same = [&](const char* pointer, const char* outline,
+                                 const std::vector<std::string>& forms) {
+        const auto with = [&](const std::string& members) {
+            return fmt::format(fmt::runtime(outline), members);
+        };
         Words read, described;
         for (const std::string& form : forms) read.merge(accepted(with(form + R"("??????": 0)")));
-        for (const auto& [key, value] : schema.at(nlohmann::json::json_pointer(pointer)).at("properties").items()) {
+        for (const auto& [key, value] :
+             schema.at(nlohmann::json::json_pointer(pointer)).at("properties").items()) {
             described.insert(key);
             if (!value.contains("enum")) continue;
             Words choices;
             for (const std::string& form : forms) {
                 const std::string others = form.starts_with(fmt::format("\"{}\"", key)) ? "" : form;
-                const Words listed = accepted(with(fmt::format(R"({}"{}": "??????")", others, key)));
+                const Words listed =
+                    accepted(with(fmt::format(R"({}"{}": "??????")", others, key)));
                 if (listed.contains(value["enum"][0])) choices = listed;
             }
             EXPECT_EQ(choices, value["enum"].get<Words>()) << pointer << "/" << key;
@@ -123,13 +143,15 @@ TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
         EXPECT_EQ(read, described) << pointer;
     };
     expect_same("", "{{{}}}", {R"("objects": [], )"});
-    expect_same("/properties/objects/items", R"({{"objects": [{{{}}}]}})", {R"("shape": "ball", )", R"("mesh": "a.obj", )"});
+    expect_same("/properties/objects/items", R"({{"objects": [{{{}}}]}})",
+                {R"("shape": "ball", )", R"("mesh": "a.obj", )"});
     expect_same("/properties/camera", R"({{"objects": [], "camera": {{{}}}}})", {""});
     expect_same("/properties/render", R"({{"objects": [], "render": {{{}}}}})", {""});
     expect_same("/properties/turntable", R"({{"objects": [], "turntable": {{{}}}}})", {""});
     expect_same("/properties/lights/items", R"({{"objects": [], "lights": [{{{}}}]}})",
                 {R"("type": "environment", )", R"("type": "directional", "from": [0, 1, 0], )",
-                 R"("type": "spot", "position": [0, 1, 0], )", R"("type": "rect", "position": [0, 1, 0], )"});
+                 R"("type": "spot", "position": [0, 1, 0], )",
+                 R"("type": "rect", "position": [0, 1, 0], )"});
 }
 
 }  // namespace

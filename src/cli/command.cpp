@@ -82,11 +82,13 @@ std::vector<CommandSummary> Commands::summaries() const {
         all.push_back({command->get_name(), command->get_description(), {}});
         for (const CLI::Option* option : command->get_options()) {
             std::vector<std::string> names;
-            for (const std::string& name : option->get_snames()) names.push_back(fmt::format("-{}", name));
-            for (const std::string& name : option->get_lnames()) names.push_back(fmt::format("--{}", name));
+            for (const std::string& name : option->get_snames())
+                names.push_back(fmt::format("-{}", name));
+            for (const std::string& name : option->get_lnames())
+                names.push_back(fmt::format("--{}", name));
             const bool is_flag = option->get_items_expected_max() == 0;
-            all.back().options.push_back(
-                {names, is_flag ? std::string() : option->get_type_name(), option->get_description()});
+            all.back().options.push_back({names, is_flag ? std::string() : option->get_type_name(),
+                                          option->get_description()});
         }
     }
     return all;

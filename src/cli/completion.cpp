@@ -31,15 +31,18 @@ std::string choose_words(const Summaries& commands) {
             for (const std::string& name : option.names) {
                 spellings.push_back(name);
                 if (choices.empty()) continue;
-                values += fmt::format("    {}/{}/*) choices='{}' ;;\n", command.name, name, choices);
+                values +=
+                    fmt::format("    {}/{}/*) choices='{}' ;;\n", command.name, name, choices);
             }
             if (option.names.empty() && !choices.empty())
                 arguments += fmt::format("    {}/*) choices='{}' ;;\n", command.name, choices);
         }
-        options += fmt::format("    {}/*/-*) choices='{}' ;;\n", command.name, fmt::join(spellings, " "));
+        options +=
+            fmt::format("    {}/*/-*) choices='{}' ;;\n", command.name, fmt::join(spellings, " "));
     }
     return fmt::format(
-        "    case $command/$previous/$current in\n    /*) choices='{} --help --version' ;;\n{}{}{}    esac\n",
+        "    case $command/$previous/$current in\n    /*) choices='{} --help --version' ;;\n{}{}{} "
+        "   esac\n",
         fmt::join(names, " "), values, options, arguments);
 }
 
@@ -87,8 +90,9 @@ std::string fish_script(const Summaries& commands) {
             if (const std::string choices = choices_of(option.type); !choices.empty())
                 words += fmt::format(" -f -a '{}'", choices);
             if (words.empty()) continue;
-            script += fmt::format("complete -c matprev -n '__fish_seen_subcommand_from {}'{} -d {}\n",
-                                  command.name, words, fish_quoted(option.help));
+            script +=
+                fmt::format("complete -c matprev -n '__fish_seen_subcommand_from {}'{} -d {}\n",
+                            command.name, words, fish_quoted(option.help));
         }
     }
     return script;
@@ -97,14 +101,15 @@ std::string fish_script(const Summaries& commands) {
 }  // namespace
 
 void add_completion_command(Commands& commands) {
-    Command command = commands.add("completion", "Print a shell's completion script",
-                                   "bash > matprev.bash");
+    Command command =
+        commands.add("completion", "Print a shell's completion script", "bash > matprev.bash");
     auto& shell = command.make<std::string>();
     command.text("shell", "bash|zsh|fish", shell, "The shell").required();
     command.runs([&] {
         constexpr std::array<std::string_view, 3> shells{"bash", "zsh", "fish"};
         constexpr std::array scripts{bash_script, zsh_script, fish_script};
-        fmt::print("{}", scripts.at(to_choice(typed("completion", shell), shells))(commands.summaries()));
+        fmt::print("{}",
+                   scripts.at(to_choice(typed("completion", shell), shells))(commands.summaries()));
         return ExitStatus::success;
     });
 }

@@ -18,8 +18,8 @@ fs::path examples_folder() { return install_prefix() / "share/matprev/examples";
 std::set<fs::path> example_files() {
     std::set<fs::path> files;
     const fs::path folder = examples_folder();
-    for (const auto& entry :
-         fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
+    for (const auto& entry : fs::recursive_directory_iterator(
+             folder, fs::directory_options::follow_directory_symlink)) {
         if (entry.is_regular_file()) files.insert(entry.path().lexically_relative(folder));
     }
     return files;
@@ -40,7 +40,8 @@ std::vector<std::string> example_names() {
 void copy_examples(const fs::path& folder) {
     const std::set<fs::path> files = example_files();
     for (const fs::path& file : files) {
-        if (fs::exists(folder / file) && checksum(folder / file) != checksum(examples_folder() / file)) {
+        if (fs::exists(folder / file) &&
+            checksum(folder / file) != checksum(examples_folder() / file)) {
             throw Error(fmt::format("{}: this differs from the example\n  copy into another folder",
                                     (folder / file).string()));
         }

@@ -20,7 +20,8 @@ public:
             "Each command has its own --help.");
         for (const auto add :
              {add_render_commands, add_batch_command, add_regression_commands, add_check_command,
-              add_models_command, add_plot_command, add_import_command, add_examples_command, add_schema_command, add_completion_command})
+              add_models_command, add_plot_command, add_import_command, add_examples_command,
+              add_schema_command, add_completion_command})
             add(commands_);
     }
 
@@ -28,7 +29,8 @@ public:
         try {
             app_.parse(argc, argv);
             if (app_.get_subcommands().empty()) return fail(app_.help());
-            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
+            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+                throw Error("cannot write to standard output");
             return int(commands_.status);
         } catch (const CLI::Success& request) {
             return app_.exit(request);

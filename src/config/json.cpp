@@ -20,7 +20,9 @@ constexpr size_t max_depth = 32;
 /// Names the habit behind a syntax error, from the library's `reason` and the text that it stopped
 /// at. Empty if none fits.
 std::string_view likely_cause(std::string_view reason, std::string_view rest) {
-    const auto mentions = [&](std::string_view words) { return reason.find(words) != std::string::npos; };
+    const auto mentions = [&](std::string_view words) {
+        return reason.find(words) != std::string::npos;
+    };
     const auto stopped_at = [&](std::initializer_list<std::string_view> starts) {
         return std::ranges::any_of(starts, [&](auto start) { return rest.starts_with(start); });
     };
@@ -92,7 +94,8 @@ public:
         } else if (reason.find("after backslash") != std::string::npos ||
                    reason.find("4 hex digits") != std::string::npos) {
             reason = "a backslash starts an escape in JSON\n  write paths with /";
-        } else if (const std::string_view cause = likely_cause(reason, std::string_view(text_).substr(offset));
+        } else if (const std::string_view cause =
+                       likely_cause(reason, std::string_view(text_).substr(offset));
                    !cause.empty()) {
             reason = cause;
         }

@@ -67,9 +67,9 @@ Json parameter_schema(const ParamInfo& parameter) {
     } else {
         const Json constant = parameter.kind == ParamKind::color ? color_in(parameter.range)
                                                                  : number_in(parameter.range);
-        schema =
-            any_of({constant,
-                    texture_with({{"tint", constant}, {"low", constant}, {"channel", one_name_of(channel_names)}})});
+        schema = any_of({constant, texture_with({{"tint", constant},
+                                                 {"low", constant},
+                                                 {"channel", one_name_of(channel_names)}})});
     }
     schema["description"] = parameter.help;
     schema["default"] =
@@ -98,9 +98,9 @@ Json material_schema(Models models) {
 }
 
 std::string document(const char* title, const Json& body, Json definitions) {
-    definitions["normal"] = any_of(
-        {of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
-                                          {"convention", one_name_of(convention_names)}})});
+    definitions["normal"] =
+        any_of({of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
+                                                 {"convention", one_name_of(convention_names)}})});
     Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
     schema.update(body);
     schema["$defs"] = std::move(definitions);

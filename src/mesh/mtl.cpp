@@ -97,7 +97,8 @@ private:
     }
 
     /// Maya and 3ds Max write "Tf 1 1 1" for opaque things. So Tf counts only under the illum
-    /// models that refract, or beside PBR values without "Tr 0", where Blender means it as a weight.
+    /// models that refract, or beside PBR values without "Tr 0", where Blender means it as a
+    /// weight.
     Rgb transmission() const {
         const float illum = value("illum", 2).x;
         const bool counts = is_pbr() ? value("tr", 1).x > 0 : illum == 6 || illum == 7;

@@ -53,8 +53,11 @@ void decode_integer_srgb(std::span<Rgba> pixels) {
         for (size_t i = 0; i < values.size(); ++i) values[i] = decode_srgb(float(i) / 65535);
         return values;
     }();
-    const auto decode = [at = table.data()](float value) { return at[int(saturate(value) * 131070 + 1) / 2]; };
-    for (Rgba& pixel : pixels) pixel.rgb = {decode(pixel.rgb.x), decode(pixel.rgb.y), decode(pixel.rgb.z)};
+    const auto decode = [at = table.data()](float value) {
+        return at[int(saturate(value) * 131070 + 1) / 2];
+    };
+    for (Rgba& pixel : pixels)
+        pixel.rgb = {decode(pixel.rgb.x), decode(pixel.rgb.y), decode(pixel.rgb.z)};
 }
 
 Image decode_texture(const TextureKey& key, Warnings& warnings) {
@@ -78,7 +81,8 @@ Image decode_texture(const TextureKey& key, Warnings& warnings) {
         } else if (stored.integer()) {
             decode_integer_srgb(row);
         } else {
-            change([](const Rgba& pixel) { return min_each(decode_srgb(pixel.rgb), Rgb(max_texel)); });
+            change(
+                [](const Rgba& pixel) { return min_each(decode_srgb(pixel.rgb), Rgb(max_texel)); });
         }
     });
     return std::move(stored.image);

@@ -1,16 +1,49 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "render/kernel.h"
-#include "scene/assets.h"
+#include "look/picture.h"
+#include "look/probe.h"
 
 namespace matprev {
 namespace {
 
+/// Warns of each material whose formula creates energy, and returns the highest albedo.
+float check_energy(const std::string& file, const SceneSpec& scene, const KernelApi& kernel,
+                   Assets& assets) {
+    // Allows for the error of the integral.
+    constexpr float most = 1.01f;
+    float highest = 0;
+    for (size_t i = 0; i < assets.objects.size(); ++i) {
+        const ObjectAssets& object = assets.objects[i];
+        for (size_t slot = 0; slot < object.materials.size(); ++slot) {
+            const MaterialSpec& material = object.materials[slot];
+            const MaterialProbe::Peak peak =
+                MaterialProbe(kernel, material, assets).highest_albedo();
+            highest = max(highest, peak.albedo);
+            if (peak.albedo <= most) continue;
+            const std::string name =
+                object.materials.size() > 1
+                    ? fmt::format("\"{}\"", excerpt(object.mesh->mesh.slot_names[slot]))
+                    : std::string(material.model->text.name);
+            assets.warnings.push_back(fmt::format(
+                "{}: {} reflects more than it receives: {:.2f} times as much, seen {} degrees from "
+                "the normal\n"
+                "  path shading scales it down, except under directional, point and spot lights",
+                assets.objects.size() > 1 ? scene.objects[i].place : file, name, peak.albedo,
+                peak.eye_degrees));
+        }
+    }
+    return highest;
+}
+
 /// Loads everything that rendering would, and returns a line that describes it.
-std::string check_file(const std::string& file, Models models, Console& console, Report& report) {
-    const Document document = load_document(file, {}, {}, models);
-    const Assets assets = load_assets(document.scene, models);
+std::string check_file(const std::string& file, const KernelApi& kernel, Console& console,
+                       Report& report) {
+    Document document = load_document(file, {}, {}, kernel.models);
+    document.scene.render.color_space = ColorSpace::linear;  // Energy has no meaning in gamma.
+    Assets assets = load_assets(document.scene, kernel.models);
+    prepare_picture(document.scene);
+    report["albedo"] = check_energy(file, document.scene, kernel, assets);
     for (const std::string& warning : assets.warnings) console.warn(warning);
     report["warnings"] = assets.warnings;
     if (extension_of(file) != ".obj") return "ok";
@@ -24,14 +57,14 @@ std::string check_file(const std::string& file, Models models, Console& console,
 
 /// Reports each file by itself, and says whether all were valid.
 bool run_check(const CommonOptions& options, const std::vector<std::string>& files) {
-    const Models models = load_kernel().api->models;
+    const KernelApi& kernel = *load_kernel().api;
     Console console(options.quiet);
     std::vector<Report> reports;
     bool all_valid = true;
     for (const std::string& file : files) {
         Report& report = reports.emplace_back(Report{{"file", file}, {"valid", true}});
         try {
-            const std::string summary = check_file(file, models, console, report);
+            const std::string summary = check_file(file, kernel, console, report);
             if (!options.quiet && !options.json) fmt::print("{}: {}\n", file, summary);
         } catch (const Error& error) {
             fmt::print(stderr, "{}\n", error.what());

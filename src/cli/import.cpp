@@ -1,7 +1,84 @@
-#include "cli/command.h"
+#include "config/import.h"
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/report.h"
+#include "config/print.h"
+#include "render/kernel.h"
 
 namespace matprev {
+namespace {
 
-void add_import_command(Commands& /*commands*/) {}
+struct ImportOptions : CommonOptions {
+    fs::path input, output;
+};
+
+/// Makes every path relative to `folder`, and lists the files that they name.
+void rebase_paths(Node& node, const fs::path& folder, std::vector<fs::path>& files) {
+    for (Node& child : node.children) rebase_paths(child, folder, files);
+    if (!node.is(Node::Kind::text) || (node.key != "texture" && node.key != "file")) return;
+    const fs::path file = files.emplace_back(to_path(node));
+    // Only the folders' links are followed, so that the file keeps its name.
+    node.text = (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename())
+                    .lexically_normal()
+                    .string();
+}
+
+void run_import(const ImportOptions& options) {
+    if (!is_imported(options.input)) {
+        throw Error(
+            fmt::format("{}: cannot import this kind of file\n  expected .mtlx, .mat or .shader",
+                        options.input.string()));
+    }
+    if (!options.output.empty() && extension_of(options.output) != ".json")
+        throw Error(fmt::format("{}: a material is JSON\n  end the name in .json",
+                                options.output.string()));
+
+    Reading reading;
+    Node material = load_input(options.input, reading);
+    Console console(options.quiet);
+    for (const std::string& warning : reading.warnings) console.warn(warning);
+    Problems problems;
+    parse_material(material, load_kernel().api->models, problems);
+    problems.throw_if_any();
+
+    std::vector<fs::path> named;
+    rebase_paths(
+        material,
+        options.output.empty() ? fs::current_path() : fs::absolute(options.output).parent_path(),
+        named);
+    for (const fs::path& file : named) {
+        if (std::error_code reason; !fs::exists(file, reason))
+            console.warn(reading.warnings.emplace_back(
+                fmt::format("{}: this file is missing", file.string())));
+    }
+    const std::string json = fmt::format("{}\n", to_json(material));
+    if (!options.output.empty()) {
+        prepare_output(options.output, reading.files);
+        write_atomically(options.output, json);
+        console.conclude(fmt::format("wrote {}", options.output.string()));
+    }
+    if (options.json) {
+        print_report({{"material", Report::parse(json)}, {"warnings", reading.warnings}});
+    } else if (options.output.empty()) {
+        fmt::print("{}", json);
+    }
+}
+
+}  // namespace
+
+void add_import_command(Commands& commands) {
+    Command command = commands.add("import", "Convert a MaterialX or Unity material to JSON",
+                                   "gold.mtlx -o gold.json");
+    auto& options = command.make<ImportOptions>();
+    command.path("input", "FILE", options.input, "A .mtlx, .mat or .shader file").required();
+    command.path("-o,--output", "FILE", options.output,
+                 "The material to write (default: print it)");
+    add_output_options(command, options);
+    command.runs([&] {
+        run_import(options);
+        return ExitStatus::success;
+    });
+}
 
 }  // namespace matprev

@@ -76,10 +76,14 @@ void add_turn_options(Command& command, SceneOptions& scene, Text frames_help) {
                      "What turns (default: object)");
 }
 
+void add_set_option(Command& command, std::vector<Override>& overrides) {
+    command.repeated("--set", "PATH=VALUE", "Change a value of the input; may be repeated",
+                     [&](Text assignment) { overrides.push_back(to_override(assignment)); });
+}
+
 void add_scene_options(Command& command, SceneOptions& scene) {
     add_stage_options(command, scene);
-    command.repeated("--set", "PATH=VALUE", "Change a value of the input; may be repeated",
-                     [&](Text assignment) { scene.overrides.push_back(to_override(assignment)); });
+    add_set_option(command, scene.overrides);
     command.handled("--size", "WxH", "Image size in pixels (default: 512x512)", [&](Text size) {
         const size_t cross = size.find_first_of("xX");
         const std::string source = fmt::format("--size {}", excerpt(size));
@@ -97,7 +101,29 @@ void add_scene_options(Command& command, SceneOptions& scene) {
 
 void add_picture_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
-    shorthands.value("--view", "NAME", "render.view", "How a PNG shows light (default: standard)");
+    shorthands.value("--quality", "draft|preview|final", "render.quality",
+                     "4 samples, the usual number, or until the noise is 0.5 (default: preview)");
+    shorthands.value("--noise", "LEVELS", "render.noise",
+                     "Stop when the noise falls to this many levels of 255");
+    shorthands.value("--time-limit", "SECONDS", "render.time_limit",
+                     "Stop sampling each frame after this long");
+    shorthands.flag("--denoise", "render.denoise", "Remove noise with Open Image Denoise");
+    shorthands.value("--view", "standard|neutral|filmic|ocio", "render.view",
+                     "How a PNG shows light (default: standard)");
+    shorthands.value("--exposure", "STOPS", "render.exposure", "Brighten or darken a PNG");
+    const auto add_ocio = [&](Text key, Text type, Text help) {
+        const std::string name = fmt::format("--ocio-{}", key);
+        command.handled(name, type, help, [name, key, &all = scene.overrides](Text value) {
+            all.push_back({name, "render.view", "ocio"});
+            all.push_back({name, fmt::format("render.ocio.{}", key), value});
+        });
+    };
+    add_ocio("config", "FILE", "An OpenColorIO config (default: $OCIO, or the built-in one)");
+    add_ocio("display", "NAME", "A display of that config");
+    add_ocio("view", "NAME", "A view of that display");
+    shorthands.value("--bits", "8|16", "render.bits", "Bits per channel of a PNG (default: 8)");
+    shorthands.value("--layers", "all|NAMES", "render.layers",
+                     "Add to an EXR any of albedo,normal,depth,mask");
 }
 
 }  // namespace matprev

@@ -2,11 +2,16 @@
 
 #include <fmt/ranges.h>
 
+#include <atomic>
+#include <csignal>
+
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "image/animation.h"
 #include "jobs/frames.h"
 #include "jobs/render_job.h"
+#include "jobs/watch_job.h"
 #include "render/threads.h"
 
 namespace matprev {
@@ -15,12 +20,19 @@ namespace {
 struct RenderOptions : SceneOptions {
     std::string input;
     std::vector<std::string> outputs;
-    std::string range;  ///< Only for a turntable.
+    bool watch = false;  ///< Only for one image.
+    std::string range;   ///< Only for a turntable, as is the next.
+    double frames_per_second = 0;
 };
 
-using PlanShots = std::function<std::vector<Shot>(const SceneSpec&, Warnings&)>;
+using PlanJob = std::function<RenderJob(const SceneSpec&, Warnings&)>;
 
-void run(const CommonOptions& common, const RenderOptions& options, const PlanShots& plan_shots) {
+std::string describe_effort(int samples, std::optional<double> noise_levels) {
+    return noise_levels ? fmt::format("samples: {}, noise: {:.2f}", samples, *noise_levels)
+                        : fmt::format("samples: {}", samples);
+}
+
+void run(const CommonOptions& common, const RenderOptions& options, const PlanJob& plan_job) {
     Console console(common.quiet);
     Warnings warnings;
     const auto warn = [&](const std::string& message) {
@@ -31,65 +43,103 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanSh
     const Kernel kernel = load_kernel(common.isa);
     Document document =
         load_document(options.input, options.stage, options.overrides, kernel.api->models);
-    const std::vector<Shot> shots = plan_shots(document.scene, document.scene.warnings);
+    const RenderJob job = plan_job(document.scene, document.scene.warnings);
+    const size_t frames = job.shots.size();
     const int threads = common.threads;
 
     std::vector<std::string> written;
-    const auto on_written = [&](const Shot& shot) {
-        for (const fs::path& file : shot.files) {
-            written.push_back(file.string());
-            if (shots.size() > 1) console.step(fmt::format("wrote {}", file.string()));
-        }
+    const auto on_written = [&](const fs::path& file) {
+        written.push_back(file.string());
+        if (frames > 1) console.step(fmt::format("wrote {}", file.string()));
     };
-    double seconds = 0;
+    RenderSummary summary;
     run_with_threads(threads, [&] {
-        seconds = render_shots(document, shots, kernel,
+        summary = render_shots(document, job, kernel,
                                {warn, [&](double share) { console.progress(share); }, on_written});
     });
 
     const RenderSettings& settings = document.scene.render;
-    const std::string what = shots.size() > 1 ? fmt::format("{} frames to {}", shots.size(),
-                                                            fmt::join(options.outputs, ", "))
-                                              : fmt::format("{}", fmt::join(written, ", "));
-    console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, samples: {}, threads: {}, {})",
-                                 what, seconds, settings.width, settings.height, settings.samples,
-                                 threads, kernel.isa));
-    if (common.json) {
-        print_report({{"render_seconds", seconds},
-                      {"frames", shots.size()},
-                      {"files", written},
-                      {"width", settings.width},
-                      {"height", settings.height},
-                      {"samples", settings.samples},
-                      {"seed", settings.seed},
-                      {"threads", threads},
-                      {"isa", kernel.isa},
-                      {"version", MATPREV_VERSION},
-                      {"warnings", warnings}});
+    const std::string what =
+        frames > 1 ? fmt::format("{} frames to {}", frames, fmt::join(options.outputs, ", "))
+                   : fmt::format("{}", fmt::join(written, ", "));
+    console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, {}, threads: {}, {})", what,
+                                 summary.seconds, settings.width, settings.height,
+                                 describe_effort(summary.samples, summary.noise_levels), threads,
+                                 kernel.isa));
+    if (!common.json) return;
+    Report report{{"render_seconds", summary.seconds},
+                  {"frames", frames},
+                  {"files", written},
+                  {"width", settings.width},
+                  {"height", settings.height},
+                  {"samples", summary.samples},
+                  {"seed", settings.seed},
+                  {"threads", threads},
+                  {"isa", kernel.isa},
+                  {"version", MATPREV_VERSION},
+                  {"warnings", warnings}};
+    if (summary.noise_levels) report["noise"] = *summary.noise_levels;
+    print_report(report);
+}
+
+void run_watch(const CommonOptions& common, const RenderOptions& options) {
+    if (common.json)
+        throw Error("--watch has no end for --json to report\n  leave one of them out");
+    // The first signal lets a write finish; a second one ends the program at once.
+    static std::atomic<bool> stopping = false;
+    for (const int kind : {SIGINT, SIGTERM}) {
+        std::signal(kind, [](int received) {
+            stopping = true;
+            std::signal(received, SIG_DFL);
+        });
     }
+    Console console(common.quiet);
+    const auto on_written = [&](const Picture& picture, double seconds, bool finished) {
+        console.conclude(fmt::format("{} {} in {:.2f} s ({}){}", finished ? "rendered" : "drafted",
+                                     fmt::join(options.outputs, ", "), seconds,
+                                     describe_effort(picture.samples, picture.noise_levels),
+                                     finished ? "; watching for changes, Ctrl-C stops" : ""));
+    };
+    const auto on_fault = [](const std::string& message) {
+        fmt::print(stderr, "{}\nwaiting for a change\n", message);
+    };
+    const Kernel kernel = load_kernel(common.isa);
+    run_with_threads(common.threads, [&] {
+        watch({options.input,
+               options.stage,
+               options.overrides,
+               {options.outputs.begin(), options.outputs.end()}},
+              kernel,
+              {[&](const std::string& message) { console.warn(message); }, on_fault, on_written,
+               [] { return stopping.load(); }});
+    });
 }
 
 void run_render(const CommonOptions& common, const RenderOptions& options) {
     run(common, options, [&](const SceneSpec& /*scene*/, Warnings& /*warnings*/) {
-        return std::vector<Shot>{{1, {options.outputs.begin(), options.outputs.end()}}};
+        return RenderJob{{{1, {options.outputs.begin(), options.outputs.end()}}}};
     });
 }
 
 void run_turntable(const CommonOptions& common, const RenderOptions& options) {
     run(common, options, [&](const SceneSpec& scene, Warnings& warnings) {
-        std::vector<Shot> shots;
+        RenderJob job{{}, {}, options.frames_per_second};
         for (const int frame : select_frames(options.range, scene.turntable.frames, warnings))
-            shots.push_back({frame, {}});
+            job.shots.push_back({frame, {}});
         for (const std::string& pattern : options.outputs) {
-            if (shots.size() > 1 && !has_frame_number(pattern)) {
-                throw Error(
-                    fmt::format("{}: every frame would get this name\n  put #### in it for the "
-                                "frame number, as in frames/####.png",
-                                pattern));
+            if (is_animation_name(pattern)) {
+                job.animations.emplace_back(pattern);
+                continue;
             }
-            for (Shot& shot : shots) shot.files.push_back(frame_path(pattern, shot.frame));
+            if (job.shots.size() > 1 && !has_frame_number(pattern)) {
+                throw Error(fmt::format(
+                    "{}: every frame would get this name\n  put #### in it for the "
+                    "frame number, as in frames/####.png, or end it in .gif, .webp or .mp4",
+                    pattern));
+            }
+            for (Shot& shot : job.shots) shot.files.push_back(frame_path(pattern, shot.frame));
         }
-        return shots;
+        return job;
     });
 }
 
@@ -105,11 +155,12 @@ void add_render(Command command) {
     auto& common = command.make<CommonOptions>();
     auto& options = command.make<RenderOptions>();
     add_input_and_outputs(command, options, "A .png or .exr file; may be repeated");
+    command.flag("--watch", options.watch, "Render again whenever an input is saved");
     add_scene_options(command, options);
     add_picture_options(command, options);
     add_processor_options(command, common);
     command.runs([&] {
-        run_render(common, options);
+        (options.watch ? run_watch : run_render)(common, options);
         return ExitStatus::success;
     });
 }
@@ -117,10 +168,15 @@ void add_render(Command command) {
 void add_turntable(Command command) {
     auto& common = command.make<CommonOptions>();
     auto& options = command.make<RenderOptions>();
-    add_input_and_outputs(command, options,
-                          "A .png or .exr name with #### for the frame; may be repeated");
+    add_input_and_outputs(
+        command, options,
+        "A .png or .exr name with #### for the frame, or a .gif, .webp or .mp4; may be repeated");
     add_turn_options(command, options, "Frames in the turn (default: 36)");
     command.text("--range", "1-12", options.range, "Render only these frames, counted from 1");
+    command.handled("--fps", "N", "An animation's frames a second (default: a turn in 3 s)",
+                    [&](Command::Text rate) {
+                        options.frames_per_second = to_number(typed("--fps", rate), {0.1, 120});
+                    });
     add_scene_options(command, options);
     add_picture_options(command, options);
     add_processor_options(command, common);

@@ -1,8 +1,12 @@
 #include "config/render_settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <array>
+#include <cstdlib>
+#include <sstream>
+
+#include "config/print.h"
 
 namespace matprev {
 namespace {
@@ -11,9 +15,117 @@ constexpr std::array<std::string_view, 2> shading_names{"path", "forward"};
 constexpr std::array<std::string_view, 2> color_space_names{"linear", "gamma"};
 constexpr std::array<std::string_view, 3> filter_names{"gaussian", "tent", "box"};
 constexpr std::array<std::string_view, 2> background_names{"environment", "transparent"};
-constexpr std::array<std::string_view, 1> view_names{"standard"};
+constexpr std::array<std::string_view, 4> view_names{"standard", "neutral", "filmic", "ocio"};
+constexpr std::array<std::string_view, 3> quality_names{"draft", "preview", "final"};
+
+enum class Quality : uint8_t { draft, preview, final };
 
 constexpr Range side_range{1, 16384};
+constexpr int max_samples = 1 << 16;
+constexpr int max_samples_for_noise = 4096;
+
+/// A display or view may be called 709, which the command line hands over as a number.
+std::string to_name(const Node& node) {
+    return node.is(Node::Kind::number) ? node.describe() : to_text(node);
+}
+
+bool is_built_in(const std::string& ocio_config) { return ocio_config.starts_with("ocio://"); }
+
+OcioView to_ocio_view(const Node& node, Problems& problems) {
+    OcioView ocio;
+    Fields fields(node, problems);
+    fields.with("config", [&](const Node& config) {
+        ocio.config = is_built_in(config.text) ? config.text : to_path(config).string();
+    });
+    fields.read("display", ocio.display, to_name);
+    fields.read("view", ocio.view, to_name);
+    fields.read("input", ocio.input, to_name);
+    fields.reject_others("\"ocio\"");
+    return ocio;
+}
+
+void read_view(Fields& fields, Problems& problems, PictureSettings& settings) {
+    View& view = settings.view;
+    fields.with("ocio", [&](const Node& node) {
+        view.ocio = to_ocio_view(node, problems);
+        view.tone_map = ToneMap::ocio;
+    });
+    fields.read("view", view.tone_map, to_choice, view_names);
+    fields.read("exposure", view.exposure_stops, to_number, Range{-32, 32});
+    fields.with("bits", [&](const Node& bits) {
+        if (bits.number != 8 && bits.number != 16)
+            bits.fail(fmt::format("found {}", bits.describe()), "expected 8 or 16");
+        settings.bits = int(bits.number);
+    });
+    if (view.tone_map != ToneMap::ocio) return;
+    std::string& config = view.ocio.config;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
+    if (const char* usual = std::getenv("OCIO"); usual != nullptr && config.empty()) config = usual;
+    if (!config.empty() && !is_built_in(config)) settings.files.emplace_back(config);
+}
+
+std::set<Layer> to_layers(const Node& node) {
+    const Names names = std::span(layer_names).subspan(1);
+    if (node.text == "all") return {Layer::albedo, Layer::normal, Layer::depth, Layer::mask};
+    std::set<Layer> layers;
+    if (node.is(Node::Kind::text)) {
+        std::istringstream words(node.text);
+        for (Node word = node; std::getline(words >> std::ws, word.text, ',');)
+            layers.insert(Layer(1 + to_choice(word, names)));
+    } else {
+        for (const Node& item : to_list(node, 64)) layers.insert(Layer(1 + to_choice(item, names)));
+    }
+    return layers;
+}
+
+/// `quality` only supplies defaults, and none for the effort if another key sets that.
+void read_effort(Fields& fields, PictureSettings& settings) {
+    Quality quality = Quality::preview;
+    fields.read("quality", quality, to_choice, quality_names);
+    const bool counted =
+        fields.read("samples", settings.samples, to_integer, Range{1, max_samples});
+    fields.read("noise", settings.noise_levels, to_number, Range{0, 255});
+    fields.read("time_limit", settings.time_limit_seconds, to_number, Range{0, 1e6});
+
+    const bool timed = settings.time_limit_seconds > 0;
+    if (quality == Quality::final) {
+        settings.max_bounces = max(settings.max_bounces, uint32_t{32});
+        if (!counted && settings.noise_levels == 0) settings.noise_levels = 0.5;
+    }
+    settings.samples_chosen =
+        counted || timed || settings.noise_levels > 0 || quality == Quality::draft;
+    if (settings.samples_chosen && !counted)
+        settings.samples = timed                       ? max_samples
+                           : settings.noise_levels > 0 ? max_samples_for_noise
+                                                       : 4;
+}
+
+/// The members that differ from their defaults, each after a comma.
+std::string optional_members(const PictureSettings& settings) {
+    std::string json;
+    const auto add = [&](bool differs, std::string_view key, const auto& value) {
+        if (differs) json += fmt::format(R"(, "{}": {})", key, value);
+    };
+    const OcioView& ocio = settings.view.ocio;
+    if (settings.view.tone_map == ToneMap::ocio) {
+        add(true, "ocio",
+            fmt::format(R"({{{}"display": {}, "view": {}, "input": {}}})",
+                        ocio.config.empty()
+                            ? ""
+                            : fmt::format(R"("config": {}, )", to_json_string(ocio.config)),
+                        to_json_string(ocio.display), to_json_string(ocio.view),
+                        to_json_string(ocio.input)));
+    }
+    std::vector<std::string_view> layers;
+    for (const Layer layer : settings.layers) layers.push_back(layer_names[size_t(layer)]);
+    add(settings.view.exposure_stops != 0, "exposure", settings.view.exposure_stops);
+    add(settings.bits != 8, "bits", settings.bits);
+    add(!layers.empty(), "layers", fmt::format(R"(["{}"])", fmt::join(layers, R"(", ")")));
+    add(settings.denoise, "denoise", true);
+    add(settings.noise_levels > 0, "noise", settings.noise_levels);
+    add(settings.time_limit_seconds > 0, "time_limit", settings.time_limit_seconds);
+    return json;
+}
 
 }  // namespace
 
@@ -22,14 +134,15 @@ PictureSettings parse_render_settings(const Node& node, Problems& problems) {
     Fields fields(node, problems);
     fields.read("width", settings.width, to_integer, side_range);
     fields.read("height", settings.height, to_integer, side_range);
-    settings.samples_chosen =
-        fields.read("samples", settings.samples, to_integer, Range{1, 1 << 16});
+    read_effort(fields, settings);
     fields.read("max_bounces", settings.max_bounces, to_integer, Range{0, 1024});
     fields.read("seed", settings.seed, to_integer, Range{0, UINT32_MAX});
     fields.read("shading", settings.shading, to_choice, shading_names);
     fields.read("filter", settings.filter, to_choice, filter_names);
     fields.read("exact", settings.exact, to_flag);
-    fields.with("view", [](const Node& view) { to_choice(view, view_names); });
+    fields.read("denoise", settings.denoise, to_flag);
+    fields.read("layers", settings.layers, to_layers);
+    read_view(fields, problems, settings);
 
     const bool forward = settings.shading == Shading::forward;
     fields.with("color_space", [&](const Node& value) {
@@ -59,7 +172,7 @@ PictureSettings parse_render_settings(const Node& node, Problems& problems) {
     return settings;
 }
 
-std::string to_json(const RenderSettings& settings) {
+std::string to_json(const PictureSettings& settings) {
     const Rgb& color = settings.background_color;
     const std::string background =
         settings.background == Background::color
@@ -68,11 +181,11 @@ std::string to_json(const RenderSettings& settings) {
     return fmt::format(
         R"({{"width": {}, "height": {}, "samples": {}, "max_bounces": {}, "seed": {}, )"
         R"("shading": "{}", "color_space": "{}", "shadows": {}, "filter": "{}", )"
-        R"("background": {}, "exact": {}, "view": "{}"}})",
+        R"("background": {}, "exact": {}, "view": "{}"{}}})",
         settings.width, settings.height, settings.samples, settings.max_bounces, settings.seed,
         shading_names[size_t(settings.shading)], color_space_names[size_t(settings.color_space)],
         settings.shadows, filter_names[size_t(settings.filter)], background, settings.exact,
-        view_names[0]);
+        view_names[size_t(settings.view.tone_map)], optional_members(settings));
 }
 
 }  // namespace matprev

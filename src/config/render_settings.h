@@ -10,12 +10,17 @@ namespace matprev {
 
 enum class ToneMap : uint8_t { standard, neutral, filmic, ocio };
 
+/// A display and view of OpenColorIO. Empty means the config's default.
+struct OcioView {
+    std::string config, display, view;
+    std::string input;  ///< The config's name for linear Rec. 709.
+};
+
 /// How linear light becomes what a PNG holds.
 struct View {
     ToneMap tone_map = ToneMap::standard;
     double exposure_stops = 0;
-    /// For OpenColorIO. Empty means its default.
-    std::string config, display, name;
+    OcioView ocio;
 };
 
 /// In the order of Layer.
@@ -37,6 +42,6 @@ struct PictureSettings : RenderSettings {
 PictureSettings parse_render_settings(const Node& node, Problems& problems);
 
 /// The JSON of a `render` section that gives these settings.
-std::string to_json(const RenderSettings& settings);
+std::string to_json(const PictureSettings& settings);
 
 }  // namespace matprev

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/diagnostics.h"
+#include "image/paint.h"
 #include "image/view.h"
 
 namespace matprev {
@@ -14,25 +15,36 @@ namespace {
 
 using Bytes = std::vector<unsigned char>;
 
-Bytes to_bytes(const Image& image) {
-    Bytes bytes;
-    bytes.reserve(4 * image.pixels.size());
-    for (const Rgba& pixel : image.pixels) {
-        const Rgba shown = to_display(pixel, 255) * 255;
-        for (size_t i = 0; i < 4; ++i)
-            bytes.push_back(static_cast<unsigned char>(std::lrint(shown.channel(i))));
+template <class Code>
+std::vector<Code> to_integers(const Image& shown) {
+    constexpr float max_code = std::numeric_limits<Code>::max();
+    std::vector<Code> codes(4 * shown.pixels.size());
+    auto code = codes.begin();
+    for (const Rgba& pixel : shown.pixels) {
+        for (const float value : {pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha})
+            *code++ = Code(int(2 * max_code * value + 1) / 2);
     }
-    return bytes;
+    return codes;
 }
 
-std::vector<Rgba> interleave(const Image& image, const Layers& layers) {
-    std::vector<Rgba> pixels;
-    pixels.reserve(image.pixels.size() * (1 + layers.size()));
+std::vector<float> interleave(const Image& image, const Layers& layers, size_t channel_count) {
+    std::vector<float> values;
+    values.reserve(image.pixels.size() * channel_count);
+    const auto add = [&](const Rgba& pixel, size_t count) {
+        for (size_t channel = 0; channel < count; ++channel)
+            values.push_back(pixel.channel(channel));
+    };
     for (size_t i = 0; i < image.pixels.size(); ++i) {
-        pixels.push_back(image.pixels[i]);
-        for (const auto& [name, layer] : layers) pixels.push_back(layer->pixels[i]);
+        add(image.pixels[i], 4);
+        for (const ExrLayer& layer : layers) add(layer.image->pixels[i], layer.channels.size());
     }
-    return pixels;
+    return values;
+}
+
+OIIO::ImageSpec spec_of(const Image& image, OIIO::TypeDesc type, const Metadata& metadata) {
+    OIIO::ImageSpec spec(image.width, image.height, 4, type);
+    for (const auto& [key, value] : metadata) spec.attribute(key, value);
+    return spec;
 }
 
 /// Encodes in memory, because OpenImageIO can take a short write to a file for a success.
@@ -58,30 +70,42 @@ void require_image_format(const fs::path& file) {
     }
 }
 
+void write_png(const fs::path& file, const Image& shown, const PngFormat& format,
+               const Metadata& metadata) {
+    const bool deep = format.bits == 16;
+    OIIO::ImageSpec spec = spec_of(shown, deep ? OIIO::TypeUInt16 : OIIO::TypeUInt8, metadata);
+    if (format.srgb) spec.attribute("oiio:ColorSpace", "sRGB");
+    spec.attribute("oiio:UnassociatedAlpha", 1);
+    // Twice as fast as trying every filter at level 4, for a tenth more bytes.
+    constexpr int filter_up = 16;
+    spec.attribute("png:filter", filter_up);
+    spec.attribute("png:compressionLevel", 2);
+    if (deep) {
+        encode(file, "png", spec, to_integers<uint16_t>(shown).data());
+    } else {
+        encode(file, "png", spec, to_integers<uint8_t>(shown).data());
+    }
+}
+
 void write_image(const fs::path& file, const Image& image, const Metadata& metadata,
                  const Layers& layers) {
     require_image_format(file);
-    OIIO::ImageSpec spec(image.width, image.height, 4, OIIO::TypeFloat);
-    for (const auto& [key, value] : metadata) spec.attribute(key, value);
-
     if (extension_of(file) == ".png") {
-        spec.set_format(OIIO::TypeUInt8);
-        spec.attribute("oiio:ColorSpace", "sRGB");
-        spec.attribute("oiio:UnassociatedAlpha", 1);
-        spec.attribute("png:compressionLevel", 4);
-        encode(file, "png", spec, to_bytes(image).data());
-    } else {
-        constexpr std::array rec709{0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
-        spec.attribute("oiio:ColorSpace", "lin_rec709");
-        spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), rec709.data());
-        spec.attribute("compression", "zip");
-        for (const auto& [name, layer] : layers) {
-            for (const char* channel : {".R", ".G", ".B", ".A"})
-                spec.channelnames.push_back(name + channel);
-        }
-        spec.nchannels = int(spec.channelnames.size());
-        encode(file, "openexr", spec, interleave(image, layers).data());
+        const auto shown = [&](int x, int y) { return to_display(image.at(x, y), 255); };
+        write_png(file, generate(image.width, image.height, shown), {}, metadata);
+        return;
     }
+    constexpr std::array rec709{0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
+    OIIO::ImageSpec spec = spec_of(image, OIIO::TypeFloat, metadata);
+    spec.attribute("oiio:ColorSpace", "lin_rec709");
+    spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), rec709.data());
+    spec.attribute("compression", "zip");
+    for (const ExrLayer& layer : layers) {
+        for (const char channel : layer.channels)
+            spec.channelnames.push_back(fmt::format("{}.{}", layer.name, channel));
+    }
+    spec.nchannels = int(spec.channelnames.size());
+    encode(file, "openexr", spec, interleave(image, layers, spec.channelnames.size()).data());
 }
 
 }  // namespace matprev

@@ -1,14 +1,22 @@
 #pragma once
 
-#include <map>
-
 #include "base/files.h"
 #include "image/image.h"
 
 namespace matprev {
 
-/// Further images for an EXR, which become the channels NAME.R, NAME.G, NAME.B and NAME.A.
-using Layers = std::map<std::string, const Image*>;
+/// A further image for an EXR. Its first channels are named NAME.LETTER, one for each letter.
+struct ExrLayer {
+    std::string_view name;
+    const Image* image;
+    std::string_view channels = "RGBA";
+};
+using Layers = std::vector<ExrLayer>;
+
+struct PngFormat {
+    int bits = 8;
+    bool srgb = true;  ///< Other displays get no colour tag.
+};
 
 /// Throws unless the name ends in .png or .exr.
 void require_image_format(const fs::path& file);
@@ -17,5 +25,9 @@ void require_image_format(const fs::path& file);
 /// floats; a PNG holds 8-bit sRGB with straight alpha.
 void write_image(const fs::path& file, const Image& image, const Metadata& metadata = {},
                  const Layers& layers = {});
+
+/// Writes display values from 0 to 1, with straight alpha, atomically.
+void write_png(const fs::path& file, const Image& shown, const PngFormat& format,
+               const Metadata& metadata);
 
 }  // namespace matprev

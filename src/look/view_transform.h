@@ -1,0 +1,14 @@
+#pragma once
+
+#include "config/render_settings.h"
+#include "image/image.h"
+
+namespace matprev {
+
+/// From linear, premultiplied pixels to display values with straight alpha, which are neither
+/// clipped nor rounded. Throws if OpenColorIO does not have the view.
+Image apply_view(const Image& linear, const View& view);
+
+bool is_srgb_display(const View& view);
+
+}  // namespace matprev

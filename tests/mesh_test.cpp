@@ -203,6 +203,8 @@ TEST_F(Mtl, ClassicEntriesBecomeLambertOrBlinnPhong) {
     EXPECT_EQ(matte.model->text.name, "lambert");
     EXPECT_TRUE(near(matte["color"].constant, Rgb(0.5f), 0));
 
+    EXPECT_EQ(read("Ks 0.9\nNs 0\n").model->text.name, "lambert");
+
     write("maps/old wood.png", "");
     MaterialSpec wood =
         read("Ks 0.2 0.3 0.4\nNs 55\nmap_Kd -s 2 3 -clamp off maps\\old wood.png\ndisp a.png\n");

@@ -82,7 +82,10 @@ private:
         }
     }
 
-    bool is_matte() const { return color("ks") == Rgb() || value("illum", 2).x < 2; }
+    /// Exporters write "Ns 0" for no highlight. Taken at its word, it would wash the colour out.
+    bool is_matte() const {
+        return color("ks") == Rgb() || value("illum", 2).x < 2 || value("ns", 1).x < 1;
+    }
 
     bool is_pbr() const {
         return std::ranges::any_of(std::array{"pr", "pm", "ps", "pc", "pcr", "aniso"},

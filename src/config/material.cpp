@@ -3,10 +3,22 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "config/shader_material.h"
+
 namespace matprev {
 namespace {
 
-/// The keys that every kind of texture has.
+Rgb to_constant(const Node& node, const ParamInfo& info) {
+    switch (info.kind) {
+        case ParamKind::color: return to_color(node, info.range);
+        case ParamKind::number: return Rgb(float(to_number(node, info.range)));
+        case ParamKind::flag: return Rgb(to_flag(node) ? 1.0f : 0.0f);
+        default: return Rgb(float(to_choice(node, info.choices)));
+    }
+}
+
+}  // namespace
+
 TextureSpec read_texture(const Node& node, Fields& fields) {
     TextureSpec texture;
     texture.place = node.place.describe();
@@ -17,15 +29,6 @@ TextureSpec read_texture(const Node& node, Fields& fields) {
     fields.read("offset", texture.offset, to_pair, uv_range);
     fields.read("color_space", texture.encoding, to_choice, encoding_names);
     return texture;
-}
-
-Rgb to_constant(const Node& node, const ParamInfo& info) {
-    switch (info.kind) {
-        case ParamKind::color: return to_color(node, info.range);
-        case ParamKind::number: return Rgb(float(to_number(node, info.range)));
-        case ParamKind::flag: return Rgb(to_flag(node) ? 1.0f : 0.0f);
-        default: return Rgb(float(to_choice(node, info.choices)));
-    }
 }
 
 ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& problems) {
@@ -46,6 +49,8 @@ ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& pro
     fields.reject_others("a texture");
     return {tint, texture, low};
 }
+
+namespace {
 
 ParamSpec parse_normal_map(const Node& node, Problems& problems) {
     if (node.is(Node::Kind::text)) {
@@ -89,15 +94,19 @@ ParamSpec& MaterialSpec::operator[](std::string_view parameter) {
 
 MaterialSpec parse_material(const Node& node, Models models, Problems& problems) {
     Fields fields(node, problems);
-    const auto names = model_names(models);
+    auto names = model_names(models);
+    names.push_back(shader_model_name);
     const Node* model = node.find("model");
     if (model == nullptr) {
         node.fail("the material names no lighting model",
                   fmt::format("add \"model\", with one of: {}", fmt::join(names, ", ")));
     }
-    MaterialSpec material(models, names[to_choice(*model, names)]);
+    const std::string_view name = names[to_choice(*model, names)];
+    const bool is_shader = name == shader_model_name;
+    MaterialSpec material = is_shader ? parse_shader_material(node, fields, models, problems) : MaterialSpec(models, name);
 
-    for (const ParamInfo& info : material.model->parameters) {
+    const auto parameters = is_shader ? std::span<const ParamInfo>() : material.model->parameters;
+    for (const ParamInfo& info : parameters) {
         fields.with(info.name, [&](const Node& value) {
             material[info.name] = info.kind == ParamKind::direction
                                       ? parse_normal_map(value, problems)
@@ -109,7 +118,7 @@ MaterialSpec parse_material(const Node& node, Models models, Problems& problems)
     });
     for (const std::string_view key : {"model", "extends", "description", "$schema"})
         fields.with(key, to_text);
-    fields.reject_others(material.model->text.name, material.model->parameters);
+    fields.reject_others(is_shader ? "a shader material" : name, parameters);
     return material;
 }
 

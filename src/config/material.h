@@ -33,6 +33,8 @@ struct ParamSpec {
     Rgb low{};
 };
 
+struct ShaderSpec;
+
 struct MaterialSpec {
     /// The named model with its defaults.
     MaterialSpec(Models models, std::string_view name);
@@ -45,7 +47,12 @@ struct MaterialSpec {
     ParamSpec normal_map;               ///< `constant` scales the decoded normal.
     std::vector<fs::path> files;        ///< What it was made from, apart from JSON and textures.
     Warnings warnings;
+    std::shared_ptr<const ShaderSpec> shader;  ///< The user's own. It owns `model`.
 };
+
+/// The keys that every kind of texture has.
+TextureSpec read_texture(const Node& node, Fields& fields);
+ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& problems);
 
 std::vector<std::string_view> model_names(Models models);
 

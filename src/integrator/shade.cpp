@@ -4,6 +4,7 @@
 
 #include "integrator/classic_shader.h"
 #include "integrator/openpbr_shader.h"
+#include "integrator/user_shader.h"
 #include "models/registry.h"
 
 namespace matprev {
@@ -34,7 +35,8 @@ struct Shaders {
 };
 
 const Functions& functions_of(const MaterialView& material) {
-    return AllModels<Shaders>::by_model[material.model];
+    return material.shader != nullptr ? Shaders<UserModel>::by_model[0]
+                                      : AllModels<Shaders>::by_model[material.model];
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "scene/materials.h"
 
+#include "config/shader_material.h"
+#include "shader/programs.h"
+
 namespace matprev {
 
 Materials::Materials(Textures textures, ColorSpace color_space)
@@ -36,9 +39,29 @@ MaterialView Materials::add(const MaterialSpec& material) {
                 : to_value(material.parameters[i], TextureKey::use_of(kind, color_space_)));
     }
     const ParamValue normal_map = to_direction(material.normal_map);
-    return {material.model_index, values, normal_map,
-            normal_map.textured() || std::ranges::any_of(values, &ParamValue::textured),
-            normal_map.textured()};
+    MaterialView view{material.model_index, values, normal_map,
+                      normal_map.textured() || std::ranges::any_of(values, &ParamValue::textured),
+                      normal_map.textured()};
+    if (material.shader) add_shader(*material.shader, view);
+    return view;
+}
+
+void Materials::add_shader(const ShaderSpec& spec, MaterialView& view) {
+    UserShader shader = spec.shader;
+    for (Property& property : shader.lab.properties) {
+        if (!property.parameter) continue;
+        const MipLevel& finest = view.parameters[*property.parameter].texture.levels.front();
+        property.size = {finest.width, finest.height};
+    }
+    std::vector<fs::path> files;
+    const CompiledShader compiled =
+        color_space_ == ColorSpace::linear ? spec.compiled : compile_shader(shader, color_space_, files);
+    const ShaderPrograms& programs =
+        *programs_.emplace_back(std::make_shared<ShaderPrograms>(shader, compiled, color_space_));
+    view.shader = &programs.view();
+    view.textured = view.textured || (programs.uses & Uses::uv) != 0;
+    view.oriented = view.oriented || (programs.uses & Uses::tangent) != 0;
+    view.cutout = programs.cutout;
 }
 
 MaterialView Materials::add_painted(std::shared_ptr<const Texture> texture, Models models) {

@@ -6,6 +6,8 @@
 
 namespace matprev {
 
+class ShaderPrograms;
+
 /// Owns what MaterialViews point to.
 class Materials {
 public:
@@ -20,10 +22,13 @@ private:
     ParamValue to_value(const ParamSpec& parameter, TextureKey::Use use) const;
     ParamValue to_direction(const ParamSpec& parameter) const;
 
+    void add_shader(const ShaderSpec& spec, MaterialView& view);
+
     ColorSpace color_space_;
     Textures textures_;
     std::vector<std::shared_ptr<const Texture>> painted_;
     std::deque<std::vector<ParamValue>> values_;
+    std::vector<std::shared_ptr<const ShaderPrograms>> programs_;
 };
 
 }  // namespace matprev

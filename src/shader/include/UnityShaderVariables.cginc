@@ -1,0 +1,107 @@
+// Stand-in for Unity's built-in variables. The renderer sets those that have no value here.
+
+struct matprev_Vertex {
+    float3 position;
+    float3 normal;
+    float4 tangent;
+    float2 uv;
+};
+
+matprev_Vertex matprev_point;       // In world space.
+matprev_Vertex matprev_corners[3];  // In object space.
+bool matprev_faceted;               // The corners are set.
+float3 matprev_corner_lit;          // Multiplies the light's colour at each corner.
+float matprev_facing;               // 1 on the front and -1 on the back.
+float3 matprev_screen;              // Width, height and focal length, in pixels.
+float matprev_time;
+float matprev_atten;
+float matprev_ambient;              // 1, or 0 to leave ambient light out.
+bool matprev_base_pass;
+float4 matprev_light_buffer;
+
+// What the renderer reads back.
+float4 matprev_output;
+float3 matprev_normal, matprev_albedo;
+float matprev_metallic, matprev_smoothness;
+float matprev_shift;  // How far the vertex stage moves a vertex.
+
+float4x4 unity_ObjectToWorld, unity_WorldToObject, unity_MatrixV;
+float3 _WorldSpaceCameraPos;
+float4 _WorldSpaceLightPos0;
+float4 _LightColor0;
+samplerCUBE unity_SpecCube0, unity_SpecCube1;
+
+float4 _Time = matprev_time * float4(0.05, 1, 2, 3);
+float4 _SinTime = sin(matprev_time * float4(0.125, 0.25, 0.5, 1));
+float4 _CosTime = cos(matprev_time * float4(0.125, 0.25, 0.5, 1));
+float4 unity_DeltaTime = float4(0.02, 50, 0.02, 50);
+float4 _ScreenParams = float4(matprev_screen.xy, 1 + 1 / matprev_screen.xy);
+float4 unity_OrthoParams = 0;
+float4 unity_WorldTransformParams = float4(0, 0, 0, determinant((float3x3)unity_ObjectToWorld) < 0 ? -1 : 1);
+float4 unity_Scale = 1;
+
+// A default camera, in OpenGL's conventions: it clips at 0.3 and 1000.
+float4 _ProjectionParams = float4(1, 0.3, 1000, 0.001);
+float4 _ZBufferParams = float4(1 - 1000 / 0.3, 1000 / 0.3, 0.001 - 1 / 0.3, 1 / 0.3);
+float4x4 unity_CameraProjection = float4x4(
+    2 * matprev_screen.z / matprev_screen.x, 0, 0, 0,
+    0, 2 * matprev_screen.z / matprev_screen.y, 0, 0,
+    0, 0, -1000.3 / 999.7, -600 / 999.7,
+    0, 0, -1, 0);
+
+float4x4 matprev_view_to_world() {
+    float3x3 turn = transpose((float3x3)unity_MatrixV);
+    float3 origin = -mul(turn, float3(unity_MatrixV[0].w, unity_MatrixV[1].w, unity_MatrixV[2].w));
+    return float4x4(turn[0], origin.x, turn[1], origin.y, turn[2], origin.z, 0, 0, 0, 1);
+}
+
+#define UNITY_MATRIX_M unity_ObjectToWorld
+#define UNITY_MATRIX_V unity_MatrixV
+#define UNITY_MATRIX_P unity_CameraProjection
+#define UNITY_MATRIX_I_V matprev_view_to_world()
+#define UNITY_MATRIX_VP mul(unity_CameraProjection, unity_MatrixV)
+#define UNITY_MATRIX_MV mul(unity_MatrixV, unity_ObjectToWorld)
+#define UNITY_MATRIX_MVP mul(UNITY_MATRIX_VP, unity_ObjectToWorld)
+#define UNITY_MATRIX_T_MV transpose(UNITY_MATRIX_MV)
+#define UNITY_MATRIX_IT_MV transpose(mul(unity_WorldToObject, UNITY_MATRIX_I_V))
+#define unity_MatrixInvV UNITY_MATRIX_I_V
+#define unity_MatrixVP UNITY_MATRIX_VP
+#define unity_CameraToWorld mul(UNITY_MATRIX_I_V, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1))
+#define unity_WorldToCamera mul(float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1), unity_MatrixV)
+// The names before Unity 5.4.
+#define _Object2World unity_ObjectToWorld
+#define _World2Object unity_WorldToObject
+
+float3 matprev_irradiance(float3 normal) { return matprev_host_ambient(normal).rgb * matprev_ambient; }
+
+float4 matprev_ambient_color = float4(matprev_irradiance(matprev_point.normal), 1);
+#define UNITY_LIGHTMODEL_AMBIENT matprev_ambient_color
+float4 unity_AmbientSky = float4(matprev_irradiance(float3(0, 1, 0)), 1);
+float4 unity_AmbientEquator = matprev_ambient_color;
+float4 unity_AmbientGround = float4(matprev_irradiance(float3(0, -1, 0)), 1);
+
+// There are no vertex lights, lightmaps, probe boxes or fog.
+float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0, unity_4LightAtten0 = 0;
+float4 unity_LightColor[8], unity_LightPosition[8], unity_LightAtten[8];
+float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0), unity_SpecCube1_HDR = float4(1, 1, 0, 0);
+float4 unity_SpecCube0_BoxMin = 1, unity_SpecCube0_BoxMax = 1, unity_SpecCube0_ProbePosition = 0;
+float4 unity_SpecCube1_BoxMin = 1, unity_SpecCube1_BoxMax = 1, unity_SpecCube1_ProbePosition = 0;
+float4 unity_LightmapST = float4(1, 1, 0, 0), unity_DynamicLightmapST = float4(1, 1, 0, 0);
+float4 unity_FogColor = 0, unity_FogParams = 0;
+
+// Where the vertex stage runs when there are no corners.
+matprev_Vertex matprev_point_in_object() {
+    matprev_Vertex at = matprev_point;
+    at.position = mul(unity_WorldToObject, float4(at.position, 1)).xyz;
+    at.normal = normalize(mul(at.normal, (float3x3)unity_ObjectToWorld));
+    at.tangent = float4(normalize(mul((float3x3)unity_WorldToObject, at.tangent.xyz)),
+                        at.tangent.w * unity_WorldTransformParams.w);
+    return at;
+}
+
+float4 matprev_clip_position() { return mul(UNITY_MATRIX_VP, float4(matprev_point.position, 1)); }
+
+float4 matprev_pixel_position() {
+    float4 at = matprev_clip_position();
+    return float4((at.xy / at.w * 0.5 + 0.5) * matprev_screen.xy, at.z / at.w * 0.5 + 0.5, at.w);
+}

@@ -1,11 +1,13 @@
 // Damaged text gives a result that holds together, or an Error that says where; never a crash.
 // Most of what this finds, it finds in the sanitizer build.
 
+#include "batch/manifest.h"
 #include "fixture.h"
 #include "jobs/frames.h"
 #include "mesh/mtl.h"
 #include "mesh/obj.h"
 #include "random.h"
+#include "shader/shaderlab.h"
 
 namespace matprev {
 namespace {
@@ -135,6 +137,101 @@ TEST_F(Fuzz, Scene) {
         "lights": [{"type": "spot", "position": [1, 2, 3], "color": {"srgb": [1, 0.5, 0]}}],
         "camera": {"fov": 30}, "render": {"width": 8, "samples": 4}, "turntable": {"frames": 3}})";
     fuzz("in.json", sample, 3000, [] { EXPECT_GT(load("in.json").scene.render.width, 0); });
+}
+
+TEST_F(Fuzz, Manifest) {
+    write("a.json", "");
+    const std::string sample =
+        R"({"materials": ["a.json"], "shapes": ["ball", "sphere"], "environments": "sunset",
+        "settings": {"engine": {"render": {"shading": "forward"}}}, "set": {"color": [1, 0.5, 0]}})";
+    fuzz("in.json", sample, 1000, [] { EXPECT_LT(read_manifest("in.json").shapes.size(), 20); });
+}
+
+constexpr const char* shader_sample = R"sample(// A pass and a surface shader.
+Shader "Tests/Fuzz" {
+    Properties {
+        [Header(Base)] _Color ("Tint (RGB)", Color) = (1, 0.5, .25, 1)
+        [Toggle(SHINY)] _Shiny ("Shiny", Float) = 1
+        [KeywordEnum(Off, On)] _Rim ("Rim", Int) = 0
+        [PowerSlider(2)] _Gloss ("Gloss", Range(8.0, 256)) = 20
+        [NoScaleOffset] _MainTex ("Map", 2D) = "white" {}
+    }
+    CGINCLUDE
+    fixed4 _Color; /* { */
+    ENDCG
+    SubShader {
+        Tags { "RenderType" = "Opaque" } LOD 200
+        Pass {
+            Tags { "LightMode" = "ForwardBase" } Cull [_Rim] Blend SrcAlpha OneMinusSrcAlpha ColorMask RGB
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma shader_feature SHINY
+            #include "UnityCG.cginc"
+            sampler2D _MainTex;
+            struct v2f { float4 pos : SV_POSITION; float2 uv : TEXCOORD0; };
+            v2f vert(appdata_base v) { v2f o; o.pos = UnityObjectToClipPos(v.vertex); o.uv = v.texcoord.xy; return o; }
+            fixed4 frag(v2f i) : SV_Target { return _Color * tex2D(_MainTex, i.uv * 2.0f); }
+            ENDCG
+        }
+    }
+    Fallback "Diffuse"
+})sample";
+
+TEST_F(Fuzz, ShaderLab) {
+    fuzz("in.shader", shader_sample, 3000, [] {
+        for (const Pass& pass : read_shaderlab("in.shader").passes) EXPECT_FALSE(pass.code.empty());
+    });
+}
+
+TEST_F(Fuzz, ShaderThroughTheCompiler) {
+    fuzz("in.shader", shader_sample, 40,
+         [] { EXPECT_EQ(load("in.shader").scene.objects.size(), 1); });
+}
+
+TEST_F(Fuzz, UnityMaterial) {
+    const std::string sample = R"(%YAML 1.1
+%TAG !u! tag:unity3d.com,2011:
+--- !u!21 &2100000
+Material:
+  m_Name: "Old: paint"
+  m_Shader: {fileID: 46, guid: 0000000000000000f000000000000000,
+    type: 0}
+  m_ShaderKeywords: _EMISSION _NORMALMAP
+  m_ValidKeywords:
+  - _EMISSION
+  m_SavedProperties:
+    m_TexEnvs:
+    - _MainTex:
+        m_Texture: {fileID: 0}
+        m_Scale: {x: 2, y: 1}
+        m_Offset: {x: 0, y: 0.5}
+    m_Ints: []
+    m_Floats:
+    - _Glossiness: 0.5
+    - first:
+        name: _Metallic
+      second: 1
+    m_Colors:
+    - _Color: {r: 1, g: 0.5, b: 0.25, a: 1}
+    - _EmissionColor: {r: 2, g: 0, b: 0, a: 1}
+)";
+    fuzz("in.mat", sample, 3000, [] { EXPECT_EQ(load("in.mat").scene.objects.size(), 1); });
+}
+
+TEST_F(Fuzz, MaterialX) {
+    const std::string sample = R"(<?xml version="1.0"?>
+<materialx version="1.39" colorspace="acescg">
+  <surfacematerial name="m" type="material"><input name="surfaceshader" type="surfaceshader" nodename="s"/></surfacematerial>
+  <image name="i" type="color3"><input name="file" type="filename" value="a.png" colorspace="srgb_texture"/></image>
+  <multiply name="t" type="color3"><input name="in1" type="color3" nodename="i"/><input name="in2" type="float" value="0.5"/></multiply>
+  <open_pbr_surface name="s" type="surfaceshader">
+    <input name="base_color" type="color3" nodename="t"/>
+    <input name="coat_color" type="color3" value="0.5, 0.4, 0.3"/>
+    <input name="specular_roughness" type="float" value="0.25"/>
+  </open_pbr_surface>
+</materialx>)";
+    fuzz("in.mtlx", sample, 2000, [] { EXPECT_EQ(load("in.mtlx").scene.objects.size(), 1); });
 }
 
 TEST_F(Fuzz, FrameRanges) {

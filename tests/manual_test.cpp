@@ -26,7 +26,9 @@ std::vector<std::string> commands_in(const fs::path& page) {
         if (line.starts_with("```")) in_block = line == "```sh";
         for (std::string more; in_block && line.ends_with('\\') && std::getline(lines, more);)
             line.replace(line.size() - 1, 1, more);
-        const auto mentions = [&](const char* word) { return line.find(word) != std::string::npos; };
+        const auto mentions = [&](const char* word) {
+            return line.find(word) != std::string::npos;
+        };
         if (in_block && (line.starts_with("tools/run ") || line.starts_with("matprev ")) &&
             std::ranges::none_of(std::array{"--slurm", "| parallel", "--watch"}, mentions))
             commands.push_back(line);
@@ -56,11 +58,13 @@ TEST_F(Manual, EveryCommandRuns) {
         make_checkout(folder);
         for (const std::string& command : commands_in(page)) {
             const Outcome outcome = shell(fmt::format(
-                "cd {}; export MATPREV='{}/bin/matprev' PATH=\"$PWD/tools:$PATH\"\n{}\n", folder, BINARY_DIR, command));
+                "cd {}; export MATPREV='{}/bin/matprev' PATH=\"$PWD/tools:$PATH\"\n{}\n", folder,
+                BINARY_DIR, command));
             // Only a build with Open Image Denoise can denoise.
             if (contains(outcome.err, {"Open Image Denoise"})) continue;
             EXPECT_EQ(outcome.status, contains(command, {"# exit 1"}) ? 1 : 0)
-                << page << ": " << command << "\n" << outcome.err;
+                << page << ": " << command << "\n"
+                << outcome.err;
             ++count;
         }
     }
@@ -75,7 +79,8 @@ std::set<std::string> anchors_in(const fs::path& page) {
         if (!line.starts_with('#')) continue;
         line.erase(0, line.find_first_not_of("# "));
         std::ranges::replace(line, ' ', '-');
-        std::erase_if(line, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '_'; });
+        std::erase_if(line,
+                      [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '_'; });
         anchors.insert(line);
     }
     return anchors;
@@ -91,8 +96,8 @@ TEST_F(Manual, EveryLinkLeadsSomewhere) {
             if (link.starts_with("https://")) continue;
             const size_t hash = link.find('#');
             const fs::path target = hash == 0 ? page : page.parent_path() / link.substr(0, hash);
-            EXPECT_TRUE(fs::exists(target) &&
-                        (hash == std::string::npos || anchors_in(target).contains(link.substr(hash + 1))))
+            EXPECT_TRUE(fs::exists(target) && (hash == std::string::npos ||
+                                               anchors_in(target).contains(link.substr(hash + 1))))
                 << page << ": " << link;
         }
     }

@@ -88,7 +88,6 @@ private:
         if (random_.one_in(2))
             model = &*std::ranges::max_element(
                 models_, {}, [](const ModelInfo& one) { return one.parameters.size(); });
-        if (model->text.name == "shader") return material();
         Members members{member("model", quoted(model->text.name))};
         for (const ParamInfo& info : model->parameters) {
             if (random_.one_in(2)) members.push_back(member(info.name, value(info)));

@@ -51,6 +51,12 @@ TEST_F(Release, AnInstallationWorksWhereverItIsMoved) {
         EXPECT_EQ(outcome.status, 0);
         EXPECT_EQ(outcome.err, "");
     }
+    write("plain.shader", R"(Shader "Plain" { SubShader { CGPROGRAM
+        #pragma surface surf Lambert
+        struct Input { float3 worldPos; };
+        void surf(Input IN, inout SurfaceOutput o) { o.Albedo = 0.5; }
+        ENDCG } })");
+    EXPECT_EQ(shell(program + "check plain.shader").err, "");
     EXPECT_TRUE(contains(shell(program + "check example:brass").out, {"my tools/share/matprev"}));
     EXPECT_EQ(shell("find 'my tools' -type l").out, "");
     for (const char* file :

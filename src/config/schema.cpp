@@ -77,20 +77,44 @@ Json parameter_schema(const ParamInfo& parameter) {
     return schema;
 }
 
-Json model_schema(const ModelInfo& model) {
-    Json properties{{"model", {{"const", model.text.name}, {"description", model.text.summary}}}};
-    for (const ParamInfo& parameter : model.parameters)
-        properties[std::string(parameter.name)] = parameter_schema(parameter);
+/// Adds the keys that every model has.
+Json alternative(std::string_view name, std::string_view summary, const Json& own) {
+    Json properties{{"model", {{"const", name}, {"description", summary}}}};
+    properties.update(own);
     properties["normal"] = {{"$ref", "#/$defs/normal"}};
     for (const char* key : {"extends", "description", "$schema"})
         properties[key] = of_type("string");
-    return {
-        {"title", model.text.name}, {"properties", properties}, {"additionalProperties", false}};
+    return {{"title", name}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+Json model_schema(const ModelInfo& model) {
+    Json parameters = Json::object();
+    for (const ParamInfo& parameter : model.parameters)
+        parameters[std::string(parameter.name)] = parameter_schema(parameter);
+    return alternative(model.text.name, model.text.summary, parameters);
+}
+
+Json shader_schema() {
+    const auto key = [](const char* type, const char* help) {
+        return Json{{"type", type}, {"description", help}};
+    };
+    const ParamInfo color{
+        "color", ParamKind::color, Rgb(0.8f), {0, 16}, "A lighting function's albedo.", {}};
+    return alternative(
+        "shader", "Your own Unity shader.",
+        {{"file", key("string", "A .shader, or an include with a lighting function.")},
+         {"lighting", key("string", "The lighting function's name, without Lighting.")},
+         {"color", parameter_schema(color)},
+         {"surface", key("object", "Further members of the lighting function's surface.")},
+         {"properties", key("object", "By their names in the source. Colours are sRGB.")},
+         {"keywords", key("array", "The shader keywords that are on.")},
+         {"time", key("number", "Seconds, for _Time.")}});
 }
 
 Json material_schema(Models models) {
     std::vector<Json> alternatives;
     for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
+    if (models.size() > 1) alternatives.push_back(shader_schema());
     return {{"type", "object"},
             {"anyOf", alternatives},
             {"if", {{"not", {{"required", Json::array({"extends"})}}}}},

@@ -99,7 +99,7 @@ Json shader_schema() {
         return Json{{"type", type}, {"description", help}};
     };
     const ParamInfo color{
-        "color", ParamKind::color, Rgb(0.8f), {0, 16}, "A lighting function's albedo.", {}};
+        "color", ParamKind::color, Rgb(0.8f), {0, 4}, "A lighting function's albedo.", {}};
     return alternative(
         "shader", "Your own Unity shader.",
         {{"file", key("string", "A .shader, or an include with a lighting function.")},

@@ -123,6 +123,7 @@ TEST_F(Inputs, WhatIsPastALimitIsRefusedBeforeItFillsMemory) {
         {"m.json --frames 1000000000", "to 100000"},
         {"m.json --env huge.hdr", "limits are"},
         {"m.json --mesh chair.fbx", "OBJ only"},
+        {"huge.hdr", "this is an image"},
         {"huge.json", "past the limit"},
         {"huge.obj", "past the limit"},
         {"deep.json", "nested more than"},

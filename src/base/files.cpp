@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -39,12 +38,16 @@ std::string read_start(const fs::path& file, size_t size) {
 }
 
 /// Read as OBJ or JSON, these would get a message that misses the point.
-void refuse_other_meshes(const fs::path& file) {
-    constexpr std::array extensions{".3ds", ".abc", ".blend", ".dae",  ".fbx",  ".glb", ".gltf",
-                                    ".ply", ".stl", ".usd",   ".usda", ".usdc", ".usdz"};
-    if (std::ranges::count(extensions, extension_of(file)) > 0)
-        throw Error(
-            fmt::format("{}: meshes are read from OBJ only\n  export it as OBJ", file.string()));
+void refuse_other_kinds(const fs::path& file) {
+    const auto refuse = [&](std::initializer_list<const char*> extensions, const char* message) {
+        if (std::ranges::count(extensions, extension_of(file)) > 0)
+            throw Error(fmt::format("{}: {}", file.string(), message));
+    };
+    refuse({".3ds", ".abc", ".blend", ".dae", ".fbx", ".glb", ".gltf", ".ply", ".stl", ".usd",
+            ".usda", ".usdc", ".usdz"},
+           "meshes are read from OBJ only\n  export it as OBJ");
+    refuse({".exr", ".hdr", ".jpeg", ".jpg", ".png", ".tga", ".tif", ".tiff"},
+           "this is an image\n  name it in a material as a texture, or light with it by --env");
 }
 
 bool is_present(const fs::path& path) {
@@ -87,7 +90,7 @@ void require_file(const fs::path& file) {
 
 TextFile::TextFile(fs::path file, size_t max_megabytes) : file_(std::move(file)) {
     require_file(file_);
-    refuse_other_meshes(file_);
+    refuse_other_kinds(file_);
     size_ = fs::file_size(file_);
     if (size_ > max_megabytes << 20) {
         throw Error(fmt::format("{}: {} MB is past the limit of {} MB for this kind of file",

@@ -28,7 +28,9 @@ Rgb from_hex(const Node& node) {
     uint32_t bytes = 0;
     if (text.size() != 7 || text[0] != '#' ||
         std::from_chars(&text[1], &text[7], bytes, 16).ptr != &text[7]) {
-        expected(node, R"(a colour such as "#ffe0c0", or an image as {"texture": "file.png"})");
+        expected(
+            node,
+            R"(a colour such as "#ffe0c0" or [1, 0.7, 0.5], or an image as {"texture": "file.png"})");
     }
     return decode_srgb(Rgb(float(bytes >> 16), float(bytes >> 8 & 255), float(bytes & 255)) /
                        Rgb(255));

@@ -42,4 +42,8 @@ include(cmake/install.cmake)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  if(MATPREV_SANITIZE)
+    # Optimising instrumented tests takes longer than running them.
+    target_compile_options(host_tests PRIVATE -O0)
+  endif()
 endif()

@@ -54,6 +54,7 @@ TEST_F(Batch, OnlyMaterialsAndScenesAreTakenFromAFolder) {
     EXPECT_EQ(planned({"lib"}), (Texts{"deep/clay.v2", "misspelt", "scene"}));
     EXPECT_EQ(planned({"lib/", "./lib/scene.json"}), planned({"lib"}));
     fs::create_directory("empty");
+    EXPECT_EQ(planned({"lib/notes.txt", "empty", "lib/scene.json"}), Texts{"scene"});
     EXPECT_TRUE(contains(error_of([] { planned({"empty"}); }), {"no materials or scenes"}));
 }
 
@@ -171,9 +172,10 @@ TEST_F(Batch, ALargeFileIsReadAgainOnlyIfItsStampChanged) {
     const Dependency read = Checksums().update({old_file, "stale", "another stamp"});
     EXPECT_EQ(read.checksum, checksum(old_file));
     EXPECT_EQ(Checksums().update({old_file, "trusted", read.stamp}).checksum, "trusted");
-    write("new.bin", std::string(100000, 'x'));
-    EXPECT_EQ(Checksums().update({"new.bin", "stale", stamp_of("new.bin")}),
-              (Dependency{"new.bin", checksum("new.bin"), ""}));
+    const auto before = std::chrono::system_clock::now();
+    write("new.bin", "x");
+    EXPECT_TRUE(changed_since("new.bin", before));
+    EXPECT_FALSE(changed_since(old_file, before));
 }
 
 TEST_F(Batch, TheCacheKeepsWhatMaterialsShareAndLittleElse) {

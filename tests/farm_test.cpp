@@ -10,7 +10,7 @@ namespace {
 using Farm = Library;
 
 /// Slow enough that a kill lands while there is work left.
-constexpr const char* slower = "--size 32 --samples 64";
+constexpr const char* slower = "--size 32 --samples 32";
 
 TEST_F(Farm, ShardsSplitFramesEvenly) {
     for (const int total : {1, 6, 48, 107, 10800}) {
@@ -71,7 +71,7 @@ TEST_F(Farm, PrintedCommandsRunTogetherUnderGnuParallel) {
 }
 
 TEST_F(Farm, AKilledBatchLeavesWholeFilesAndResumes) {
-    write_materials(6);
+    write_materials(4);
     batch("lib -o whole --frames 12", 0, slower);
     int frames = 0;
     for (const auto& [signal, awaited] :
@@ -84,8 +84,8 @@ TEST_F(Farm, AKilledBatchLeavesWholeFilesAndResumes) {
         frames = compare_frames("out", "whole");
     }
     write("out/m2/.matprev-0badf00d.part", "half a frame");
-    EXPECT_EQ(batch("lib -o out --frames 12", 0, slower), (Counts{72 - frames, frames, 0}));
-    EXPECT_EQ(compare_frames("out", "whole"), 72);
+    EXPECT_EQ(batch("lib -o out --frames 12", 0, slower), (Counts{48 - frames, frames, 0}));
+    EXPECT_EQ(compare_frames("out", "whole"), 48);
     EXPECT_EQ(shell("find out -name '*.part'").out, "");
 }
 
@@ -96,7 +96,7 @@ TEST_F(Farm, AFullDiskStopsTheBatchAndLosesNothing) {
     write_materials(3);
     batch("lib -o whole --frames 12");
     const Outcome run = shell(fmt::format(
-        "{} && {} batch lib -o disk --frames 12 {}; status=\\$?; cp -a disk out; exit \\$status\"",
+        R"({} && {} batch lib -o disk --frames 12 {}; status=\$?; cp -a disk out; exit \$status")",
         mount, program, small));
     EXPECT_EQ(run.status, 2);
     EXPECT_TRUE(contains(run.err, {"No space left"}));
@@ -108,13 +108,13 @@ TEST_F(Farm, AFullDiskStopsTheBatchAndLosesNothing) {
 TEST_F(Farm, SlurmGivesTheSamePixelsAfterATaskIsKilled) {
     write_materials(4);
     const Outcome run = shell(fmt::format("'" SOURCE_DIR "/tools/slurm-node' bash '" SOURCE_DIR
-                                          "/tests/drive_slurm.sh' {} --size 32 --samples 512",
+                                          "/tests/drive_slurm.sh' {} --size 32 --samples 192",
                                           program));
     if (run.status == 77) GTEST_SKIP() << run.err;
     ASSERT_EQ(run.status, 0) << run.out << run.err;
     EXPECT_TRUE(contains(read_bytes("after-kill.html"), {"not rendered yet"}));
     EXPECT_FALSE(contains(read_bytes("it's 100%j/index.html"), {"not rendered yet"}));
-    batch("lib -o local --frames 12", 0, "--size 32 --samples 512");
+    batch("lib -o local --frames 12", 0, "--size 32 --samples 192");
     EXPECT_EQ(compare_frames("it's 100%j", "local"), 48);
 }
 

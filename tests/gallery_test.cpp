@@ -37,7 +37,7 @@ TEST_F(Gallery, AnimationsKeepColoursAndOrderAndLoop) {
             const auto* pixel = reinterpret_cast<const unsigned char*>(
                 &pixels[4 * ((i / 3 * height + 7) * side + i % 3 * 16 + 8)]);
             const Rgb shown = Rgb(pixel[0], pixel[1], pixel[2]) * (float(pixel[3]) / 255 / 255);
-            EXPECT_TRUE(near(shown, i / 3 == i % 3 ? orange : Rgb(), 0.015)) << file << i;
+            EXPECT_TRUE(near(shown, i / 3 == i % 3 ? orange : Rgb(0.5f), 0.015)) << file << i;
         }
     }
     EXPECT_TRUE(contains(read_bytes("a.gif"), {std::string_view("NETSCAPE2.0\3\1\0\0", 15)}));

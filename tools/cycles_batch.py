@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore[import-not-found,unused-ignore]
-from mathutils import Vector  # type: ignore[import-not-found,unused-ignore]
+import bpy
+from mathutils import Vector
 
 
 def z_up(point: list[float]) -> Any:
@@ -59,8 +59,12 @@ def build_stage(file: Path) -> Any:
         setattr(scene.cycles, limit, settings["max_bounces"])
 
     bpy.ops.mesh.primitive_plane_add(size=2 * floor["scale"])
-    give_material("ShaderNodeBsdfDiffuse")["Color"].default_value = [floor["material"]["color"]] * 3 + [1]
-    bpy.ops.mesh.primitive_uv_sphere_add(segments=64, ring_count=32, location=z_up(sphere["position"]))
+    give_material("ShaderNodeBsdfDiffuse")["Color"].default_value = [
+        floor["material"]["color"]
+    ] * 3 + [1]
+    bpy.ops.mesh.primitive_uv_sphere_add(
+        segments=64, ring_count=32, location=z_up(sphere["position"])
+    )
     bpy.ops.object.shade_smooth()
     return give_material("ShaderNodeBsdfPrincipled")
 

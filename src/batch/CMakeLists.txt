@@ -7,11 +7,12 @@ file(GLOB_RECURSE renderer_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_D
   ${PROJECT_SOURCE_DIR}/src/*)
 list(FILTER renderer_sources EXCLUDE REGEX "^(batch|cli|flip|jobs|report)/|/\\.|~$")
 list(TRANSFORM renderer_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+get_directory_property(denoiser DIRECTORY ../look DEFINITION OpenImageDenoise_VERSION)
 set(renderer_version ${CMAKE_CURRENT_BINARY_DIR}/renderer_version.cpp)
 add_custom_command(OUTPUT ${renderer_version} VERBATIM
   DEPENDS ${renderer_sources} renderer_version.cmake
   COMMAND ${CMAKE_COMMAND} "-Dsources=${renderer_sources}" -Doutput=${renderer_version}
-          "-Dversions=${PROJECT_VERSION} ${embree_VERSION} ${OpenImageIO_VERSION}"
+          "-Dversions=${PROJECT_VERSION} ${embree_VERSION} ${OpenImageIO_VERSION} ${denoiser}"
           -P ${CMAKE_CURRENT_SOURCE_DIR}/renderer_version.cmake
   COMMENT "Hashing the renderer's sources")
 target_sources(matprev_batch PRIVATE ${renderer_version})

@@ -7,11 +7,12 @@
 #include <chrono>
 #include <unordered_set>
 
-#include "batch/writers.h"
 #include "batch/estimate.h"
 #include "batch/gallery.h"
+#include "batch/lookahead.h"
 #include "batch/output_folder.h"
 #include "batch/survey.h"
+#include "batch/writers.h"
 #include "image/animation.h"
 
 namespace matprev {
@@ -82,6 +83,7 @@ public:
     }
 
     BatchResult estimate() {
+        Estimator estimator(kernel_, job_.threads);
         double seconds = 0;
         for (const size_t index : queue_) {
             const auto start = std::chrono::steady_clock::now();
@@ -92,8 +94,7 @@ public:
             outcomes_[index].problem = explain(*work.item);
             attempt(index, [&] {
                 prepare_picture(work.loaded.spec);
-                seconds += double(work.frames.size()) *
-                           estimate_frame_seconds(work.loaded, kernel_, job_.threads);
+                seconds += double(work.frames.size()) * estimator.frame_seconds(work.loaded);
             });
         }
         return {std::move(outcomes_), seconds, false};
@@ -220,16 +221,9 @@ private:
     /// The next item is loaded, and earlier frames are written, while a frame renders.
     void work_through_queue() {
         Writers writers(job_.threads + 2);
-        std::future<Work> next;
-        const auto open_ahead = [&](size_t place) {
-            if (place < queue_.size())
-                next =
-                    std::async(std::launch::async, [this, place] { return open(queue_[place]); });
-        };
-        open_ahead(0);
+        Lookahead<Work> opened(queue_.size(), [this](size_t place) { return open(queue_[place]); });
         for (size_t place = 0; place < queue_.size(); ++place) {
-            const Work work = next.get();
-            open_ahead(place + 1);
+            const Work work = opened.take();
             const ItemOutcome& outcome = outcomes_[queue_[place]];
             cost_left_ -= outcome.owned * outcome.frame_cost;
             if (work.scene) {
@@ -252,13 +246,16 @@ private:
         };
         item->unwritten = work.frames.size();
         if (!attempt(item->index, [&] { prepare_picture(work.loaded.spec); })) return;
+        bool warned = false;  // One frame speaks for its turntable.
         for (const int frame : work.frames) {
             const auto picture = std::make_shared<Picture>();
             const bool taken = attempt(item->index, [&] {
                 *picture = take_picture(*work.scene, work.loaded.spec, kernel_, frame, on_progress);
             });
             if (!taken) return;
-            warn_once(picture->warnings);
+            for (const std::string& warning : warned ? Warnings() : picture->warnings)
+                warn_once({fmt::format("{}: {}", plan_.items[item->index].name(), warning)});
+            warned = warned || !picture->warnings.empty();
             cost_done_ += frame_cost;
             ++outcomes_[item->index].rendered;
             writers.run([this, item, frame, picture] {

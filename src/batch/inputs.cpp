@@ -23,7 +23,9 @@ FileKind kind_of_json(const Node& root, Models models) {
         return root.find(key) != nullptr && root.find(key)->is(kind);
     };
     if (has("objects", Kind::array)) return FileKind::scene;
-    if (has("model", Kind::text) || has("extends", Kind::text)) return FileKind::material;
+    if ((root.find("model") != nullptr && !has("model", Kind::object)) ||
+        has("extends", Kind::text))
+        return FileKind::material;
     if (root.find("materials") != nullptr) return FileKind::manifest;
     // A material in which "model" is misspelt.
     const auto names_model = [names = model_names(models)](const Node& member) {
@@ -87,7 +89,7 @@ FileKind kind_of(const fs::path& file, Models models) {
     } catch (const Error&) {
         std::error_code unreadable;
         const bool huge = fs::file_size(file, unreadable) > max_megabytes << 20 && !unreadable;
-        return huge ? FileKind::other : FileKind::material;
+        return huge || !is_json(file) ? FileKind::other : FileKind::material;
     }
 }
 
@@ -95,7 +97,9 @@ std::vector<Input> find_inputs(const fs::path& path, Models models,
                                std::vector<fs::path>& ignored) {
     if (!fs::is_directory(path)) {
         require_file(path);
-        return {{name_of(path.filename()), path, kind_of(path, models)}};
+        const FileKind kind = kind_of(path, models);
+        if (kind == FileKind::other && !is_json(path)) return {};
+        return {{name_of(path.filename()), path, kind}};
     }
     std::vector<Input> inputs;
     for (const fs::path& file :

@@ -89,7 +89,7 @@ LoadedItem Loader::decode(const Item& item) {
 LoadedItem Loader::load(const Item& item) {
     // A file saved between being decoded and being hashed would give old pixels a new key for
     // good. So after a recent change, loading is repeated until no file changes during it.
-    const std::time_t start = std::time(nullptr);
+    const auto start = std::chrono::system_clock::now();
     const auto is_recent = [&](const fs::path& file) { return changed_since(file, start); };
     LoadedItem loaded = decode(item);
     if (std::ranges::none_of(loaded.assets.files, is_recent)) return loaded;

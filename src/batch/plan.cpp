@@ -115,13 +115,15 @@ Plan make_plan(const BatchInputs& request, Models models) {
     if (fs::path(request.stage.environment).has_extension())
         require_file(request.stage.environment);
 
-    Plan plan{{}, request.sweeps, {}};
+    Plan plan{{}, request.sweeps, {}, {}};
     std::vector<Manifest> manifests(1);
     std::vector<Input> inputs;
     const auto add = [&](const fs::path& path, size_t source) {
         std::vector<Input> found = find_inputs(path, models, plan.ignored);
+        // As in `batch library/*`, which names textures and notes too.
         if (found.empty())
-            throw Error(fmt::format("{}: there are no materials or scenes here", path.string()));
+            plan.warnings.push_back(
+                fmt::format("{}: there are no materials or scenes here", path.string()));
         for (Input& input : found) {
             input.source = source;
             inputs.push_back(std::move(input));
@@ -136,8 +138,11 @@ Plan make_plan(const BatchInputs& request, Models models) {
             add(path, 0);
         }
     }
-    if (inputs.empty())
-        throw Error(fmt::format("{}: this lists no materials", request.paths.at(0)));
+    if (inputs.empty()) {
+        throw Error(plan.warnings.empty()
+                        ? fmt::format("{}: this lists no materials", request.paths.at(0))
+                        : plan.warnings.front());
+    }
     settle_names(inputs);
 
     std::map<std::pair<size_t, FileKind>, SharedVariants> variants;

@@ -31,6 +31,7 @@ struct Plan {
     std::vector<Item> items;
     std::vector<Sweep> sweeps;
     std::vector<fs::path> ignored;  ///< JSON files in the folders that are not inputs.
+    Warnings warnings;
 };
 
 Plan make_plan(const BatchInputs& request, Models models);

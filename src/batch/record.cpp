@@ -45,10 +45,14 @@ std::string stamp_of(const fs::path& file) {
                        status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
-bool changed_since(const fs::path& file, std::time_t time) {
-    constexpr time_t coarsest_tick = 2;
+bool changed_since(const fs::path& file, std::chrono::system_clock::time_point time) {
+    using namespace std::chrono;
     struct stat status{};
-    return stat(file.c_str(), &status) == 0 && status.st_ctime + coarsest_tick >= time;
+    if (stat(file.c_str(), &status) != 0) return false;
+    // Some file systems count in whole seconds, or in pairs of them.
+    const nanoseconds slack = status.st_ctim.tv_nsec == 0 ? 2100ms : 100ms;
+    return seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec) + slack >=
+           time.time_since_epoch();
 }
 
 Dependency Checksums::update(const Dependency& before) {
@@ -58,7 +62,7 @@ Dependency Checksums::update(const Dependency& before) {
     if (missing) return {file, {}, {}};
     constexpr uintmax_t cheap_to_read = 16384;
     // A file that has just changed could change again and keep its stamp.
-    if (size <= cheap_to_read || changed_since(file, std::time(nullptr)))
+    if (size <= cheap_to_read || changed_since(file, std::chrono::system_clock::now()))
         return {file, checksum(file), {}};
 
     const std::string stamp = stamp_of(file);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ctime>
+#include <chrono>
 #include <optional>
 
 #include "config/document.h"
@@ -12,7 +12,7 @@ namespace matprev {
 std::string stamp_of(const fs::path& file);
 
 /// Whether the file may have changed at or after `time`, given how coarse file times can be.
-bool changed_since(const fs::path& file, std::time_t time);
+bool changed_since(const fs::path& file, std::chrono::system_clock::time_point time);
 
 /// A file that frames depend on.
 struct Dependency {

@@ -116,7 +116,7 @@ void list_failures(const Report& failures, Console& console) {
 ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Kernel& kernel,
                     Console& console) {
     const BatchJob& job = options.job;
-    Warnings warnings;
+    Warnings warnings = plan.warnings;
     const BatchListener listener{
         [&](Text message) {
             console.warn(message);
@@ -184,10 +184,14 @@ ExitStatus run(BatchOptions& options) {
     options.inputs.stage = options.scene.stage;
     options.inputs.overrides = options.scene.overrides;
     options.job.threads = options.common.threads;
+    // Only an EXR can hold layers.
+    if (std::ranges::count(options.scene.overrides, "render.layers", &Override::path) > 0)
+        options.job.outputs.exr = true;
 
     Console console(options.common.quiet);
     const Kernel kernel = load_kernel(options.common.isa);
     const Plan plan = make_plan(options.inputs, kernel.api->models);
+    for (Text warning : plan.warnings) console.warn(warning);
     if (!plan.ignored.empty()) {
         console.conclude(fmt::format("passing over {} with no material or scene, such as {}",
                                      counted(std::ssize(plan.ignored), "JSON file"),

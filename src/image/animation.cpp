@@ -19,25 +19,31 @@ std::string ffmpeg() {
 }
 
 Words encoder_options(const std::string& extension, bool opaque) {
-    if (extension == ".gif") {
-        // One palette and an ordered dither keep the still parts of the picture still. Writing
-        // only what changed would leave trails where there is transparency.
-        return {
-            "-vf",       "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
-            "-gifflags", opaque ? "offsetting+transdiff" : "0",
-            "-loop",     "0",
-            "-f",        "gif"};
-    }
     if (extension == ".webp") {
         return {"-c:v", "libwebp_anim", "-pix_fmt", "bgra", "-quality",
                 "92",   "-loop",        "0",        "-f",   "webp"};
     }
+    // GIF's own transparency is all or nothing, which would turn a soft shadow into a black blot.
+    const std::string flatten =
+        opaque ? ""
+               : "split[front][back];[back]lutrgb=r=128:g=128:b=128:a=255[grey];"
+                 "[grey][front]overlay=format=rgb,";
+    if (extension == ".gif") {
+        // One palette and an ordered dither keep the still parts of the picture still.
+        return {
+            "-vf",
+            flatten + "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
+            "-loop",
+            "0",
+            "-f",
+            "gif"};
+    }
     // Players need 4:2:0, which needs even sizes, and they guess the colours unless told.
-    const std::string filters = fmt::format(
-        "{}pad=ceil(iw/2)*2:ceil(ih/2)*2,"
+    const std::string filters =
+        flatten +
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
         "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p,"
-        "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
-        opaque ? "" : "premultiply=inplace=1,");
+        "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
     return {"-vf", filters,     "-c:v",       "libx264", "-crf",
             "16",  "-movflags", "+faststart", "-f",      "mp4"};
 }

@@ -22,7 +22,7 @@ public:
     void add(const Image& shown);
 
     /// Writes atomically, in the format that the name ends in. It may be called for several files.
-    /// WebP keeps alpha, GIF rounds it to clear or opaque, and MP4 shows black through it.
+    /// WebP keeps alpha; GIF and MP4 show mid grey through it.
     void write(const fs::path& file, double frames_per_second) const;
 
 private:

@@ -15,16 +15,16 @@ namespace {
 namespace algorithms = OIIO::ImageBufAlgo;
 using Bytes = std::vector<unsigned char>;
 
-constexpr int gap = 8, title_height = 40, line_height = 18, label_size = 13;
+constexpr int gap = 8, title_height = 40, line_height = 18, label_size = 12;
 constexpr int narrowest = 128, lowest = 32;
 constexpr unsigned char paper = 28;
 constexpr float backdrop = 0.22f;
 constexpr const char* software = "matprev sheet";
 
-/// The first of these fonts that is installed. The usual ones lack Chinese, Japanese and Korean.
+/// The first of these fonts that is installed. DejaVu lacks Chinese, Japanese and Korean.
 std::string font_for(const std::string& text) {
     const fs::path system = "/usr/share/fonts";
-    std::vector<fs::path> fonts{library_prefix() / "share/fonts/OpenImageIO/DroidSans.ttf",
+    std::vector<fs::path> fonts{library_prefix() / "fonts/DejaVuSans.ttf",
                                 system / "truetype/dejavu/DejaVuSans.ttf"};
     if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xE3 && byte <= 0xED; }))
         fonts.insert(fonts.begin(), system / "opentype/noto/NotoSansCJK-Regular.ttc");
@@ -44,7 +44,7 @@ std::string shorten(const std::string& text, int size, const std::string& font, 
         size_t head = kept / 2, tail = text.size() - (kept - head);
         while (head > 0 && continues(head)) --head;
         while (continues(tail)) ++tail;
-        shown = fmt::format("{}…{}", text.substr(0, head), text.substr(tail));
+        shown = fmt::format("{}...{}", text.substr(0, head), text.substr(tail));
     }
     return shown;
 }

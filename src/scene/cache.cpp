@@ -24,7 +24,8 @@ void Cache::keep(Entry entry) {
     auto used_once = size_t(std::ranges::count(by_use_, false, &Entry::reused));
     for (auto oldest = by_use_.end();
          (bytes_ > budget_ || used_once > max_used_once) && oldest != by_use_.begin();) {
-        if ((--oldest)->value.use_count() > 1 || (oldest->reused && bytes_ <= budget_)) continue;
+        --oldest;
+        if (oldest->value.use_count() > 1 || (oldest->reused && bytes_ <= budget_)) continue;
         used_once -= oldest->reused ? 0 : 1;
         bytes_ -= oldest->bytes;
         by_key_.erase(oldest->key);

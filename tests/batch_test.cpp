@@ -153,6 +153,21 @@ TEST_F(Batch, AChangeToAnyInputRendersJustWhatUsesIt) {
     EXPECT_EQ(batch(command + " --seed 1 --spin lights"), (Counts{6, 0, 0}));
 }
 
+TEST_F(Batch, AShadersIncludesCountAsInputs) {
+    write_materials(1);
+    write("lib/wrap.json", R"({"model": "shader", "file": "wrap.cginc", "lighting": "Wrap"})");
+    write("lib/wrap.cginc", R"(#include "amount.cginc"
+        half4 LightingWrap(SurfaceOutput s, half3 l, half atten) {
+            return half4(s.Albedo * _LightColor0.rgb * AMOUNT * atten, 1);
+        })");
+    write("lib/amount.cginc", "#define AMOUNT 0.5\n");
+    EXPECT_EQ(batch("lib -o out --frames 1"), (Counts{2, 0, 0}));
+    write("lib/amount.cginc", "#define AMOUNT 0.2\n");
+    EXPECT_EQ(batch("lib -o out --frames 1"), (Counts{1, 1, 0}));
+    matprev(fmt::format("render lib/wrap.json -o alone.png {}", small));
+    EXPECT_TRUE(same_pixels("out/wrap/0001.png", "alone.png"));
+}
+
 TEST_F(Batch, WhatLeavesThePixelsAloneRendersNothing) {
     write_materials(2);
     batch("lib -o out --frames 2");

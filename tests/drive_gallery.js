@@ -24,7 +24,7 @@ window.addEventListener("load", async () => {
 
   const first = cards();
   scrollTo(0, document.body.scrollHeight);
-  await pause(500);
+  dispatchEvent(new Event("scroll"));
   expect("scrolling adds cards", cards() > first);
 
   enter("search", "Z99");

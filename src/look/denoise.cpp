@@ -50,8 +50,25 @@ OIDNDevice cpu_device() {
     return device;
 }
 
+/// Carries an exception past the library's C interface.
+struct Monitor {
+    static bool goes_on(void* self, double /*share*/) {
+        Monitor& monitor = *static_cast<Monitor*>(self);
+        try {
+            monitor.checkpoint();
+            return true;
+        } catch (...) {
+            monitor.thrown = std::current_exception();
+            return false;
+        }
+    }
+
+    const Checkpoint& checkpoint;
+    std::exception_ptr thrown{};
+};
+
 /// Filters the colour, and leaves alpha as it is.
-Image filtered(const Image& noisy, const Image& albedo, const Image& normal) {
+Image filtered(const Image& noisy, const Image& albedo, const Image& normal, const Checkpoint& checkpoint) {
     const std::shared_ptr<OIDNFilterImpl> filter(LOADED(oidnNewFilter)(cpu_device(), "RT"),
                                                  LOADED(oidnReleaseFilter));
     const auto share = [&](const char* role, const Image& image) {
@@ -65,8 +82,14 @@ Image filtered(const Image& noisy, const Image& albedo, const Image& normal) {
     share("normal", normal);
     share("output", clean);
     LOADED(oidnSetFilterBool)(filter.get(), "hdr", true);
+    Monitor monitor{checkpoint};
+    LOADED(oidnSetFilterProgressMonitorFunction)(filter.get(), Monitor::goes_on, &monitor);
     LOADED(oidnCommitFilter)(filter.get());
     LOADED(oidnExecuteFilter)(filter.get());
+    if (monitor.thrown) {
+        LOADED(oidnGetDeviceError)(cpu_device(), nullptr);  // Clears "cancelled".
+        std::rethrow_exception(monitor.thrown);
+    }
     throw_if_failed(cpu_device());
     return clean;
 }
@@ -85,7 +108,7 @@ bool alpha_varies(const Image& image, int x, int y) {
 
 void require_denoiser() { cpu_device(); }
 
-Image denoise(const Image& noisy, const Guides& guides) {
+Image denoise(const Image& noisy, const Guides& guides, const Checkpoint& checkpoint) {
     const auto each_pixel = [&](auto pixel_at) {
         return generate(noisy.width, noisy.height, pixel_at);
     };
@@ -95,12 +118,12 @@ Image denoise(const Image& noisy, const Guides& guides) {
         const float background = guides.catches_shadows ? 0 : 1 - surface.alpha;
         return Rgba{min_each(surface.rgb + noisy.at(x, y).rgb * background, Rgb(1)), 1};
     });
-    const Image color = filtered(noisy, albedo, guides.normal);
+    const Image color = filtered(noisy, albedo, guides.normal, checkpoint);
     const auto alpha_as_grey = [&](int x, int y) { return Rgba{Rgb(noisy.at(x, y).alpha), 1}; };
     const bool transparent =
         std::ranges::any_of(noisy.pixels, [](const Rgba& pixel) { return pixel.alpha < 1; });
     const Image alpha =
-        transparent ? filtered(each_pixel(alpha_as_grey), albedo, guides.normal) : Image();
+        transparent ? filtered(each_pixel(alpha_as_grey), albedo, guides.normal, checkpoint) : Image();
 
     // What has no noise to lose is kept, since the filter could only blur it or make it flicker.
     return each_pixel([&](int x, int y) {
@@ -125,7 +148,7 @@ void require_denoiser() {
         "it with version 2: see docs/building.md");
 }
 
-Image denoise(const Image& noisy, const Guides& /*guides*/) {
+Image denoise(const Image& noisy, const Guides& /*guides*/, const Checkpoint& /*checkpoint*/) {
     require_denoiser();
     return noisy;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "image/image.h"
 
 namespace matprev {
@@ -12,6 +14,9 @@ struct Guides {
     bool catches_shadows;          ///< The background has noise too.
 };
 
-Image denoise(const Image& noisy, const Guides& guides);
+/// Is called now and then, and may throw to abandon the work.
+using Checkpoint = std::function<void()>;
+
+Image denoise(const Image& noisy, const Guides& guides, const Checkpoint& checkpoint);
 
 }  // namespace matprev

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "image/paint.h"
 #include "image/view.h"
 #include "image/write.h"
 #include "look/denoise.h"
@@ -82,7 +81,7 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
         if (on_draft) on_draft(describe(picture, spec, kernel, frame));
         picture.image = denoise(
             picture.image,
-            {picture.layers[Layer::albedo], picture.layers[Layer::normal], spec.shadow_catcher});
+            {picture.layers[Layer::albedo], picture.layers[Layer::normal], spec.shadow_catcher}, [&] { on_progress(1); });
     }
     std::erase_if(picture.layers,
                   [&](const auto& layer) { return !settings.layers.contains(layer.first); });
@@ -90,7 +89,7 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
 }
 
 Image as_displayed(const Picture& picture) {
-    return dither(apply_view(picture.image, picture.settings.view));
+    return as_png_values(picture.image, picture.settings.view, 8);
 }
 
 void write_picture(const fs::path& file, const Picture& picture) {
@@ -103,15 +102,9 @@ void write_picture(const fs::path& file, const Picture& picture) {
         return;
     }
     Metadata metadata = picture.metadata;
-    Image shown;
-    if (settings.bits == 8) {
-        shown = as_displayed(picture);
-        metadata[dither_key] = "bayer";
-    } else {
-        shown = apply_view(picture.image, settings.view);
-        for (Rgba& pixel : shown.pixels) pixel = to_codes(pixel, 65535);
-    }
-    write_png(file, shown, {settings.bits, is_srgb_display(settings.view)}, metadata);
+    if (settings.bits == 8) metadata[dither_key] = "bayer";
+    write_png(file, as_png_values(picture.image, settings.view, settings.bits),
+              {settings.bits, is_srgb_display(settings.view)}, metadata);
 }
 
 }  // namespace matprev

@@ -51,6 +51,13 @@ Image apply_view(const Image& linear, const View& view) {
     return shown;
 }
 
+Image as_png_values(const Image& linear, const View& view, int bits) {
+    Image shown = apply_view(linear, view);
+    if (bits == 8) return dither(shown);
+    for (Rgba& pixel : shown.pixels) pixel = to_codes(pixel, 65535);
+    return shown;
+}
+
 bool is_srgb_display(const View& view) {
     return view.tone_map != ToneMap::ocio ||
            lowercase(ocio_display_name(view.ocio)).find("srgb") != std::string::npos;

@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "config/materialx_color.h"
 #include "image/read.h"
 
 namespace matprev {
@@ -73,6 +74,8 @@ Image decode_texture(const TextureKey& key, Warnings& warnings) {
         const auto change = [&](auto to_rgb) {
             for (Rgba& pixel : row) pixel.rgb = to_rgb(pixel);
         };
+        if (key.encoding == Encoding::acescg)
+            change([](const Rgba& pixel) { return max_each(acescg_to_rec709(pixel.rgb), Rgb()); });
         if (key.channel != Channel::all)
             change([&](const Rgba& pixel) { return Rgb(pixel.channel(size_t(key.channel))); });
         if (is_encoded == wanted_encoded) return;

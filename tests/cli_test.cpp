@@ -172,6 +172,7 @@ TEST_F(CommandLine, ModelsAndTheSchemaListEveryParameter) {
         const std::string text = matprev(fmt::format("models {}", model.text.name)).out;
         for (const ParamInfo& parameter : model.parameters) {
             EXPECT_TRUE(contains(text, {model.text.formula, parameter.name, parameter.help}));
+            if (parameter.kind == ParamKind::direction) continue;  // Its default is no map.
             const Json& fallback = schema.at("anyOf")
                                        .at(i)
                                        .at("properties")

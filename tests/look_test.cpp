@@ -40,7 +40,8 @@ TEST(Views, FilmicKeepsGreyNeutralAndEndsInWhite) {
 
 TEST(Dither, FollowsASlowGradientAndLeavesFlatColourAlone) {
     const auto level = [](int x) { return x < 64 ? 40 + float(x) / 32 : 117.65f; };
-    const Image shown = dither(generate(96, 8, [&](int x, int) { return Rgba{Rgb(level(x) / 255), 1}; }));
+    const Image shown =
+        dither(generate(96, 8, [&](int x, int) { return Rgba{Rgb(level(x) / 255), 1}; }));
     for (int left = 0; left < 56; left += 8) {
         float error = 0;
         for (int i = 0; i < 64; ++i)
@@ -54,7 +55,9 @@ class Look : public Workspace {
 protected:
     void SetUp() override {
         Workspace::SetUp();
-        write("grey.json", TestScene{.shape = facing_plane, .material = R"({"model": "unlit", "color": 0.18})"}.json());
+        write("grey.json",
+              TestScene{.shape = facing_plane, .material = R"({"model": "unlit", "color": 0.18})"}
+                  .json());
         write("clay.json", R"({"model": "lambert", "color": [0.8, 0.5, 0.3]})");
     }
 
@@ -98,18 +101,22 @@ colorspaces:
   - !<ColorSpace> {name: lin_rec709, to_scene_reference: !<CDLTransform> {slope: [2, 2, 2]}}
   - !<ColorSpace> {name: lifted, from_scene_reference: !<CDLTransform> {offset: [0.1, 0.1, 0.1]}}
 )");
-    const std::string command = "render grey.json -o a.png --bits 16 --ocio-config studio/config.ocio";
+    const std::string command =
+        "render grey.json -o a.png --bits 16 --ocio-config studio/config.ocio";
     report_of(command);
     EXPECT_NEAR(middle_of("a.png"), 0.36, 1e-4);
     report_of(command + " --ocio-display Monitor --ocio-view Lifted");
     EXPECT_NEAR(middle_of("a.png"), 0.46, 1e-4);
     EXPECT_EQ(read_bytes("a.png").find("sRGB"), std::string::npos);
-    EXPECT_TRUE(contains(matprev(command + " --ocio-view Lifed").err, {"did you mean \"Lifted\"?"}));
-    EXPECT_TRUE(contains(matprev("render grey.json -o a.png --ocio-config gone.ocio").err, {"gone.ocio"}));
+    EXPECT_TRUE(
+        contains(matprev(command + " --ocio-view Lifed").err, {"did you mean \"Lifted\"?"}));
+    EXPECT_TRUE(
+        contains(matprev("render grey.json -o a.png --ocio-config gone.ocio").err, {"gone.ocio"}));
 }
 
 TEST_F(Look, LayersDescribeTheFirstSurface) {
-    write("in.json", TestScene{.material = R"({"model": "lambert", "color": [0.2, 0.4, 0.6]})"}.json());
+    write("in.json",
+          TestScene{.material = R"({"model": "lambert", "color": [0.2, 0.4, 0.6]})"}.json());
     report_of("render in.json -o a.exr --layers all");
     const OIIO::ImageBuf file("a.exr");
     const auto value = [&](const char* channel, int x, int y) {
@@ -131,8 +138,10 @@ TEST_F(Look, LayersDescribeTheFirstSurface) {
 }
 
 TEST_F(Look, ANoiseTargetIsMetAsTwoSeedsMeasureIt) {
-    const double reported = report_of("render clay.json --size 64 --noise 1.5 -o a.exr").at("noise");
-    const double measured = levels_between(read_image("a.exr").image, clay("--noise 1.5 --seed 1")) / sqrt(2.0);
+    const double reported =
+        report_of("render clay.json --size 64 --noise 1.5 -o a.exr").at("noise");
+    const double measured =
+        levels_between(read_image("a.exr").image, clay("--noise 1.5 --seed 1")) / sqrt(2.0);
     EXPECT_TRUE(reported > 1 && reported <= 1.5) << reported;
     EXPECT_NEAR(measured, reported, 0.15);
     EXPECT_TRUE(near(mean(read_image("a.exr").image), mean(clay("--samples 64")), 0.002));
@@ -143,7 +152,9 @@ TEST_F(Look, SamplesOrTimeEndARenderThatIsStillNoisy) {
     EXPECT_EQ(capped.at("samples"), 12);
     EXPECT_TRUE(contains(capped.at("warnings").dump(), {"above the target"}));
     EXPECT_EQ(report_of("render clay.json --size 32 --time-limit 1e-6 -o a.png").at("samples"), 2);
-    EXPECT_EQ(report_of("render clay.json --size 8 --time-limit 1000 --samples 100 -o a.png").at("samples"), 100);
+    EXPECT_EQ(report_of("render clay.json --size 8 --time-limit 1000 --samples 100 -o a.png")
+                  .at("samples"),
+              100);
 }
 
 TEST_F(Look, QualityGivesWayToWhatIsTyped) {
@@ -164,14 +175,16 @@ TEST_F(Look, RecordedSettingsCanBeReadBack) {
     write("in.json", R"({"objects": [], "render": {"ocio": {"view": "a \"b\""}, "exposure": -1.5,
         "bits": 16, "layers": "mask, albedo", "denoise": true, "noise": 2, "time_limit": 9}})");
     const std::string recorded = to_json(load("in.json").scene.render);
-    EXPECT_TRUE(contains(recorded, {R"(a \"b\")", "-1.5", R"(["albedo", "mask"])", R"("time_limit": 9)"}));
+    EXPECT_TRUE(
+        contains(recorded, {R"(a \"b\")", "-1.5", R"(["albedo", "mask"])", R"("time_limit": 9)"}));
     write("in.json", fmt::format(R"({{"objects": [], "render": {}}})", recorded));
     EXPECT_EQ(to_json(load("in.json").scene.render), recorded);
 }
 
 #ifdef MATPREV_DENOISER
 TEST_F(Look, DenoisingRemovesNoiseAndKeepsTheBackground) {
-    const Image truth = clay("--samples 128"), noisy = clay("--samples 2"), clean = clay("--samples 2 --denoise");
+    const Image truth = clay("--samples 128"), noisy = clay("--samples 2"),
+                clean = clay("--samples 2 --denoise");
     EXPECT_LT(levels_between(clean, truth), 0.6 * levels_between(noisy, truth));
     EXPECT_TRUE(clean.at(1, 1) == noisy.at(1, 1));
     EXPECT_TRUE(clean.pixels == clay("--samples 2 --denoise --threads 1").pixels);
@@ -189,7 +202,8 @@ TEST_F(Look, DenoisingCleansACaughtShadow) {
 }
 
 TEST_F(Look, TheDenoiserIsLoadedOnlyWhenAskedFor) {
-    const Outcome run = shell("LD_DEBUG=files '" BINARY_DIR "/bin/matprev' render grey.json -o a.png");
+    const Outcome run =
+        shell("LD_DEBUG=files '" BINARY_DIR "/bin/matprev' render grey.json -o a.png");
     EXPECT_TRUE(contains(run.err, {"libOpenImageIO"}));
     EXPECT_EQ(run.err.find("libOpenImageDenoise"), std::string::npos);
 }
@@ -203,7 +217,8 @@ TEST_F(Look, ABuildWithoutTheDenoiserSaysSo) {
 #endif
 
 TEST_F(Look, ATurntableBecomesAnAnimationBesideItsFrames) {
-    const Json report = report_of("turntable clay.json --size 32 --frames 3 --samples 2 -o spin.gif -o f/#.png");
+    const Json report =
+        report_of("turntable clay.json --size 32 --frames 3 --samples 2 -o spin.gif -o f/#.png");
     EXPECT_EQ(report.at("files"), Json({"f/1.png", "f/2.png", "f/3.png", "spin.gif"}));
     const auto gif = OIIO::ImageInput::open("spin.gif");
     EXPECT_TRUE(gif->seek_subimage(2, 0));
@@ -212,12 +227,14 @@ TEST_F(Look, ATurntableBecomesAnAnimationBesideItsFrames) {
 
 TEST_F(Look, PlotDrawsEachMaterialAndKeepsNamesAsText) {
     write("<b>&\xff.json", R"({"model": "phong", "color": 0.9, "specular": 1, "gloss": 2})");
-    const Json report = report_of("plot clay.json '<b>&\xff.json' --angles 0,60 -o p.svg").at("materials");
+    const Json report =
+        report_of("plot clay.json '<b>&\xff.json' --angles 0,60 -o p.svg").at("materials");
     EXPECT_NEAR(report[0].at("albedo").back(), luminance(Rgb(0.8f, 0.5f, 0.3f)), 0.005);
     // Head-on, the highlight adds 2 / (gloss + 1).
     EXPECT_NEAR(report[1].at("formula_albedo")[0], 0.9 + 2.0 / 3, 0.01);
     EXPECT_NEAR(report[1].at("albedo")[0], 1, 0.01);
-    EXPECT_TRUE(contains(read_bytes("p.svg"), {"clay.json (lambert)", "&lt;b&gt;&amp;\uFFFD.json (phong)", "Eye at 60°"}));
+    EXPECT_TRUE(contains(read_bytes("p.svg"), {"clay.json (lambert)",
+                                               "&lt;b&gt;&amp;\uFFFD.json (phong)", "Eye at 60°"}));
     EXPECT_EQ(matprev("plot clay.json --angles 90 -o p.svg").status, 2);
     EXPECT_EQ(matprev("plot clay.json -o clay.json").status, 2);
 }
@@ -230,7 +247,8 @@ TEST_F(Look, CheckSaysWhenAMaterialCreatesEnergy) {
 
     write("white.json", R"({"model": "lambert", "color": 1})");
     write("tamed.json", R"({"extends": "hot.json", "normalized": true})");
-    write("gold.json", R"({"model": "openpbr", "base_metalness": 1, "base_color": [1.059, 0.77, 0.31]})");
+    write("gold.json",
+          R"({"model": "openpbr", "base_metalness": 1, "base_color": [1.059, 0.77, 0.31]})");
     EXPECT_EQ(matprev("check white.json tamed.json gold.json").err, "");
 }
 

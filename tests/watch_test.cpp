@@ -13,11 +13,13 @@ namespace {
 class Watch : public Workspace {
 protected:
     void start(const std::string& render_keys = {}) {
-        write("scene.json", TestScene{.shape = facing_plane, .material = R"("paint.json")", .render = render_keys}.json());
+        write("scene.json",
+              TestScene{.shape = facing_plane, .material = R"("paint.json")", .render = render_keys}
+                  .json());
         thread_ = std::jthread([this](const std::stop_token& stop) {
             const auto on_written = [&](const Picture& picture, double, bool finished) {
-                report(fmt::format("{} {} of {:.1f}", finished ? "finished" : "draft", picture.samples,
-                                   read_image("out.exr").image.at(25, 25).rgb.x));
+                report(fmt::format("{} {} of {:.1f}", finished ? "finished" : "draft",
+                                   picture.samples, read_image("out.exr").image.at(25, 25).rgb.x));
             };
             const auto on_message = [&](const std::string& message) { report(message); };
             watch({"scene.json", {}, {}, {"out.exr"}}, load_kernel(),
@@ -33,13 +35,17 @@ protected:
     /// Skips reports up to one that holds `text`. The limit only keeps a failure from hanging.
     bool hears(std::string_view text) {
         std::unique_lock lock(mutex_);
-        while (arrived_.wait_for(lock, std::chrono::seconds(30), [&] { return !reports_.empty(); })) {
+        while (
+            arrived_.wait_for(lock, std::chrono::seconds(30), [&] { return !reports_.empty(); })) {
             const bool found = reports_.front().find(text) != std::string::npos;
+            heard += reports_.front();
             reports_.pop_front();
             if (found) return true;
         }
         return false;
     }
+
+    std::string heard;
 
 private:
     void report(std::string message) {
@@ -74,17 +80,22 @@ TEST_F(Watch, FollowsSavesThroughFaultsAndRenames) {
 
 TEST_F(Watch, ASaveCutsALongRenderShort) {
     write("paint.json", R"({"model": "unlit", "color": 0.1})");
-    start(R"("samples": 65536, "width": 512, "height": 512)");
+    start(R"("samples": 65536)");
     ASSERT_TRUE(hears("draft 1"));
-    write("scene.json", TestScene{.shape = facing_plane, .material = R"({"model": "unlit", "color": 0.7})"}.json());
+    write(
+        "scene.json",
+        TestScene{.shape = facing_plane, .material = R"({"model": "unlit", "color": 0.7})"}.json());
     EXPECT_TRUE(hears("of 0.7"));
+    EXPECT_EQ(heard.find("finished 65536"), std::string::npos);
 }
 
 TEST_F(Watch, EndsWithTheUsualPictureAndStopsOnASignal) {
     write("clay.json", R"({"model": "lambert"})");
-    const Outcome run = shell("'" BINARY_DIR "/bin/matprev' render clay.json --size 32 -o a.exr --watch 2>log & "
-                              "for i in $(seq 600); do grep -qs rendered log && break; sleep 0.05; done; "
-                              "kill $!; wait $!");
+    const Outcome run =
+        shell("'" BINARY_DIR
+              "/bin/matprev' render clay.json --size 32 -o a.exr --watch 2>log & "
+              "for i in $(seq 600); do grep -qs rendered log && break; sleep 0.05; done; "
+              "kill $!; wait $!");
     EXPECT_EQ(run.status, 0);
     ASSERT_EQ(matprev("render clay.json --size 32 -o b.exr").status, 0);
     EXPECT_LT(levels_between(read_image("a.exr").image, read_image("b.exr").image), 0.01);

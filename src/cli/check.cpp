@@ -10,8 +10,6 @@ namespace {
 /// Warns of each material whose formula creates energy, and returns the highest albedo.
 float check_energy(const std::string& file, const SceneSpec& scene, const KernelApi& kernel,
                    Assets& assets) {
-    // Allows for the error of the integral.
-    constexpr float most = 1.01f;
     float highest = 0;
     for (size_t i = 0; i < assets.objects.size(); ++i) {
         const ObjectAssets& object = assets.objects[i];
@@ -20,7 +18,7 @@ float check_energy(const std::string& file, const SceneSpec& scene, const Kernel
             const MaterialProbe::Peak peak =
                 MaterialProbe(kernel, material, assets).highest_albedo();
             highest = max(highest, peak.albedo);
-            if (peak.albedo <= most) continue;
+            if (!peak.is_scaled_down) continue;
             const std::string name =
                 object.materials.size() > 1
                     ? fmt::format("\"{}\"", excerpt(object.mesh->mesh.slot_names[slot]))

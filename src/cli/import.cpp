@@ -37,9 +37,10 @@ void run_import(const ImportOptions& options) {
     Reading reading;
     Node material = load_input(options.input, reading);
     Console console(options.quiet);
-    for (const std::string& warning : reading.warnings) console.warn(warning);
     Problems problems;
-    parse_material(material, load_kernel().api->models, problems);
+    std::ranges::copy(parse_material(material, load_kernel().api->models, problems).warnings,
+                      std::back_inserter(reading.warnings));
+    for (const std::string& warning : reading.warnings) console.warn(warning);
     problems.throw_if_any();
 
     std::vector<fs::path> named;

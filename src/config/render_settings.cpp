@@ -184,7 +184,8 @@ std::string to_json(const PictureSettings& settings) {
         R"("background": {}, "exact": {}, "view": "{}"{}}})",
         settings.width, settings.height, settings.samples, settings.max_bounces, settings.seed,
         shading_names[size_t(settings.shading)], color_space_names[size_t(settings.color_space)],
-        settings.shadows, filter_names[size_t(settings.filter)], background, settings.exact,
+        settings.shadows || settings.shading == Shading::path,
+        filter_names[size_t(settings.filter)], background, settings.exact,
         view_names[size_t(settings.view.tone_map)], optional_members(settings));
 }
 

@@ -74,7 +74,7 @@ void write_png(const fs::path& file, const Image& shown, const PngFormat& format
                const Metadata& metadata) {
     const bool deep = format.bits == 16;
     OIIO::ImageSpec spec = spec_of(shown, deep ? OIIO::TypeUInt16 : OIIO::TypeUInt8, metadata);
-    if (format.srgb) spec.attribute("oiio:ColorSpace", "sRGB");
+    spec.attribute("oiio:ColorSpace", format.srgb ? "sRGB" : "unknown");
     spec.attribute("oiio:UnassociatedAlpha", 1);
     // Twice as fast as trying every filter at level 4, for a tenth more bytes.
     constexpr int filter_up = 16;

@@ -68,7 +68,8 @@ struct Monitor {
 };
 
 /// Filters the colour, and leaves alpha as it is.
-Image filtered(const Image& noisy, const Image& albedo, const Image& normal, const Checkpoint& checkpoint) {
+Image filtered(const Image& noisy, const Image& albedo, const Image& normal,
+               const Checkpoint& checkpoint) {
     const std::shared_ptr<OIDNFilterImpl> filter(LOADED(oidnNewFilter)(cpu_device(), "RT"),
                                                  LOADED(oidnReleaseFilter));
     const auto share = [&](const char* role, const Image& image) {
@@ -122,8 +123,9 @@ Image denoise(const Image& noisy, const Guides& guides, const Checkpoint& checkp
     const auto alpha_as_grey = [&](int x, int y) { return Rgba{Rgb(noisy.at(x, y).alpha), 1}; };
     const bool transparent =
         std::ranges::any_of(noisy.pixels, [](const Rgba& pixel) { return pixel.alpha < 1; });
-    const Image alpha =
-        transparent ? filtered(each_pixel(alpha_as_grey), albedo, guides.normal, checkpoint) : Image();
+    const Image alpha = transparent
+                            ? filtered(each_pixel(alpha_as_grey), albedo, guides.normal, checkpoint)
+                            : Image();
 
     // What has no noise to lose is kept, since the filter could only blur it or make it flicker.
     return each_pixel([&](int x, int y) {

@@ -6,6 +6,7 @@
 #include "image/write.h"
 #include "look/denoise.h"
 #include "look/view_transform.h"
+#include "shader/faults.h"
 
 namespace matprev {
 namespace {
@@ -72,6 +73,8 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
             picture.samples, picture.noise_levels.value_or(0), settings.noise_levels));
     }
 
+    std::ranges::copy(take_shader_warnings(turned.view()), std::back_inserter(picture.warnings));
+
     std::set<Layer> needed = settings.layers;
     if (settings.denoise) needed.insert({Layer::albedo, Layer::normal});
     for (const Layer layer : needed)
@@ -81,7 +84,8 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
         if (on_draft) on_draft(describe(picture, spec, kernel, frame));
         picture.image = denoise(
             picture.image,
-            {picture.layers[Layer::albedo], picture.layers[Layer::normal], spec.shadow_catcher}, [&] { on_progress(1); });
+            {picture.layers[Layer::albedo], picture.layers[Layer::normal], spec.shadow_catcher},
+            [&] { on_progress(1); });
     }
     std::erase_if(picture.layers,
                   [&](const auto& layer) { return !settings.layers.contains(layer.first); });

@@ -35,8 +35,10 @@ MaterialProbe::Peak MaterialProbe::highest_albedo() const {
         const Float2 uv(float(std::fmod(0.5 + place * 0.7548777, 1)),
                         float(std::fmod(0.5 + place * 0.5698403, 1)));
         for (const double degrees : {0, 30, 60, 80}) {
-            const float value = max_component(albedo(uv, degrees).formula);
-            if (value > peak.albedo + 1e-3f) peak = {value, degrees};
+            const auto [formula, rendered] = albedo(uv, degrees);
+            const float value = max_component(formula);
+            if (value > peak.albedo + 1e-3f)
+                peak = {value, degrees, value > max_component(rendered) + 0.01f};
         }
     }
     return peak;

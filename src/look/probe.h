@@ -20,6 +20,7 @@ public:
     struct Peak {
         float albedo = 0;
         double eye_degrees = 0;
+        bool is_scaled_down = false;  ///< By the energy rule of path shading.
     };
     /// The highest albedo of the formula in any channel, over a few angles and places.
     Peak highest_albedo() const;

@@ -129,7 +129,7 @@ private:
             machine_.run(section, size_);
         };
         const bool shadowed = frame_.settings.shadows && light != nullptr;
-        run(light == nullptr || shadowed ? 0 : 1);
+        run(shadowed ? 0 : 1);
         PerVector<Color>& dark = scratch_.scales;
         for (size_t i = 0; i < size_; ++i) scratch_.colors[i] += dark[i] = points_.color(section, 0, i);
         if (shadowed) run(1);

@@ -102,10 +102,9 @@ struct matprev_Varyings {{ float unused; {} }};
 matprev_Varyings matprev_host_interpolate(matprev_Varyings a, matprev_Varyings b, matprev_Varyings c) {{ return a; }}
 matprev_Varyings matprev_vertex(matprev_Vertex at, float matprev_lit_corner) {{
     matprev_Varyings varyings;
-    float4 matprev_light = _LightColor0;
     _LightColor0 *= matprev_lit_corner;
     {}
-    _LightColor0 = matprev_light;
+    matprev_begin();  // What it wrote to uniforms stays in this stage.
     return varyings;
 }}
 matprev_Varyings matprev_vertices() {{
@@ -273,15 +272,14 @@ private:
         const std::string& name = lighting_.result.name;
         const size_t count = lighting_.parameters.size();
         if (harness_.standard) return "matprev_set_standard(o); c.a = o.Alpha;";
-        const std::string skipped = pragma_.forward_add ? "" : "if (!matprev_base_pass) c.rgb = 0;";
+        
         if (name.ends_with("_PrePass")) return prepass();
-        if (lighting_.parameters.back().type == "UnityGI") return global_illumination() + skipped;
+        if (lighting_.parameters.back().type == "UnityGI") return global_illumination();
         if (count != 3 && count != 4) {
             throw Error(fmt::format("{} has {} parameters\n  it should take (s, lightDir, atten), "
                                     "(s, lightDir, viewDir, atten) or (s, viewDir, UnityGI gi)", name, count));
         }
-        return fmt::format("c = {}(o, lightDir, {}matprev_atten); c.rgb += o.Albedo * matprev_irradiance(o.Normal); {}",
-                           name, count == 4 ? "viewDir, " : "", skipped);
+        return fmt::format("c = {}(o, lightDir, {}matprev_atten); c.rgb += o.Albedo * matprev_irradiance(o.Normal);", name, count == 4 ? "viewDir, " : "");
     }
 
     std::string global_illumination() const {

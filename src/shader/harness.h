@@ -21,7 +21,7 @@ struct Harness {
 struct SurfacePragma {
     std::string surface;  ///< Empty for a lone lighting function.
     std::string lighting, vertex, final_color;
-    bool ambient = true, forward_add = true, half_as_view = false;
+    bool ambient = true, half_as_view = false;
 };
 
 /// Errors name no place.

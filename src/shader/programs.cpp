@@ -87,27 +87,27 @@ private:
     }
 
     /// What one more light adds.
-    Values added(Conditions conditions, const CompiledPass* pass = nullptr) {
+    Values added(Conditions conditions) {
         conditions.base_pass = !compiled_.is_surface;
-        const Values lit = shown(run(conditions, pass));
+        const Values lit = shown(run(conditions));
         if (!any_uses(lit, Uses::light)) return black_;
         conditions.light = Light::none;
-        return subtract_color(lit, shown(run(conditions, pass)));
+        return subtract_color(lit, shown(run(conditions)));
     }
 
     SectionOutputs forward(const Values& point) {
         SectionOutputs outputs;
         outputs[size_t(Section::point)] = point;
-        const Globals first = run({Light::given, Ambient::given});
+        const Globals first = run({.light = Light::given, .ambient = Ambient::given, .shadowed = true});
         Values &main = outputs[size_t(Section::main_light)], &more = outputs[size_t(Section::added_light)];
         main = shown(first);
         append(main, first.at("matprev_light_buffer"));
         if (compiled_.is_surface || compiled_.add) {
-            const Globals further = run({.light = Light::given, .base_pass = false}, compiled_.add ? &*compiled_.add : nullptr);
+            const Globals further = run({.light = Light::given, .shadowed = true, .base_pass = false}, compiled_.add ? &*compiled_.add : nullptr);
             more = shown(further);
             append(more, further.at("matprev_light_buffer"));
         } else {
-            more = added({Light::given});
+            more = added({.light = Light::given, .shadowed = true});
             append(more, Values(4, zero_));
         }
         return outputs;

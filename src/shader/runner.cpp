@@ -88,7 +88,7 @@ void Runner::bind_light(Globals& bound, const Conditions& conditions) {
     const Value level = conditions.light == Conditions::Light::unit ? one : zero;
     bound["_WorldSpaceLightPos0"] = direction;
     bound["_LightColor0"] = joined(given ? graph_.inputs(Input::light_color, 3) : Values(3, level), {one});
-    bound["matprev_atten"] = given ? graph_.inputs(Input::atten, 1) : Values{level};
+    bound["matprev_atten"] = conditions.shadowed ? graph_.inputs(Input::atten, 1) : Values{one};
     bound["matprev_light_buffer"] = given ? graph_.inputs(Input::light_buffer, 4) : Values();
     bound["matprev_corner_lit"] = lit;
     bound["matprev_ambient"] = {conditions.ambient == Conditions::Ambient::none ? zero : one};

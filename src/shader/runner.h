@@ -8,7 +8,7 @@ namespace matprev {
 /// The light and geometry that one run of a pass is given.
 struct Conditions {
     enum class Light : uint8_t {
-        given,  ///< With the colour and attenuation of the kernel's inputs.
+        given,  ///< With the colour of the kernel's input.
         unit,   ///< White, of intensity 1.
         /// Black and straight behind the surface, which puts it out even if its colour is ignored.
         none
@@ -17,6 +17,7 @@ struct Conditions {
 
     Light light = Light::none;
     Ambient ambient = Ambient::none;
+    bool shadowed = false;  ///< Attenuation is the kernel's input, and not 1.
     bool faceted = false;
     bool base_pass = true;
     bool lit_corners_only = false;

@@ -123,7 +123,7 @@ private:
             if (name == "vertex") pragma.vertex = value;
             if (name == "finalcolor") pragma.final_color = value;
             if (name == "noambient") pragma.ambient = false;
-            if (name == "noforwardadd") pragma.forward_add = false;
+            
             if (name == "halfasview") pragma.half_as_view = true;
             if (name == "alphatest") result_.alpha_cutoff = number_of(value).value_or(0);
             if (name == "tessellate") throw Error(fmt::format("{}: tessellation is not supported", place_of(pass)));

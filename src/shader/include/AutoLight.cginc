@@ -6,6 +6,11 @@
 #define LIGHTMAP_OFF 1
 #define LIGHTPROBE_SH 1
 
+// Code for point and spot lights may name these, but it never runs.
+float4x4 unity_WorldToLight, _LightMatrix0;
+float4 _LightPositionRange, _LightShadowData;
+sampler2D _LightTexture0, _LightTextureB0;
+
 #define SHADOW_COORDS(index)
 #define UNITY_SHADOW_COORDS(index)
 #define LIGHTING_COORDS(light, shadow)

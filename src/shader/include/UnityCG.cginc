@@ -92,6 +92,9 @@ v2f_img vert_img(appdata_img v) {
     return o;
 }
 
+float2 MultiplyUV(float4x4 transform, float2 uv) { return mul(transform, float4(uv, 0, 0)).xy; }
+
+#define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 #define SCALED_NORMAL v.normal
 #define TRANSFORM_TEX(uv, map) ((uv).xy * map##_ST.xy + map##_ST.zw)
 #define TRANSFORM_UV(index) v.texcoord.xy

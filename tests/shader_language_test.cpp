@@ -33,6 +33,7 @@ TEST_F(ShaderLanguage, FunctionsGiveDirect3DsValuesWhetherFoldedOrInterpreted) {
         {"smoothstep(0, 4, x) + saturate(sqrt(-x)) + sign(-3 * x) + frac(-0.25 * x)", -0.09375f},
         {"mul(float2x3(1, 2, 3, 4, 5, 6), float3(x, 0, -x)).y + mul(float2(x, x), float2x3(1, 2, 3, 4, 5, 6)).z", 7},
         {"determinant(float3x3(x, 2, 0, 3, 4, 0, 0, 0, 2)) + transpose(float2x3(1, 2, 3, 4, 5, 6))[2][0] * x", -1},
+        {"dot(float2x2(1, 2, 3, x)._m10_m01, float2(2, 1)) + (float2x2(1, 2, 3, x))._22_11.x + ldexp(x, 2)", 13},
         {"cross(float3(x, 0, 0), float3(0, 1, 0)).z + reflect(float3(x, -1, 0), float3(0, 1, 0)).y", 2},
         {"refract(float3(0.6, -0.8, 0) * x, float3(0, 1, 0), 0.5).x + distance(float2(x, x), float2(4, 5))", 5.3f},
         {"((int)(13 * x) & 6) + ((int)(13 * x) >> 2) + any(float2(0, x)) + all(float2(0, x))", 8},
@@ -121,8 +122,8 @@ TEST_F(ShaderLanguage, MistakesInTheMaterialAreNamed) {
     write("test.json", material(R"("properties": {"_Gloss": 300})"));
     EXPECT_TRUE(contains(warnings_of("test.json"), {"300 is outside Range(8, 256)"}));
     write("a.cginc", "half4 LightingToon(SurfaceOutput s, half3 l, half a) { return 1; }");
-    write("test.json", R"({"model": "shader", "file": "a.cginc", "lighting": "Tono"})");
-    EXPECT_TRUE(contains(error_of([] { load("test.json"); }), {"LightingTono", "did you mean \"Toon\""}));
+    write("test.json", R"({"model": "shader", "file": "a.cginc", "lighting": "Ton"})");
+    EXPECT_TRUE(contains(error_of([] { load("test.json"); }), {"LightingTon", "did you mean \"Toon\""}));
 }
 
 TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {

@@ -82,7 +82,7 @@ TEST_F(UserShaders, CoordinatesAreUnitysAndTheFilesOwn) {
     write("quad.obj", "v 1 -1 0\nv 5 -1 0\nv 5 3 0\nv 1 3 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
     const auto shown = [](std::string_view value, const char* shape = R"("mesh": "quad.obj", "scale": 0.5, "position": [-1.5, -0.5, 0])") {
         write_fragment(fmt::format("return float4({}, 0) + 8;", value));
-        return at(render({.shape = shape, .material = material(), .render = forward}), 0.475, 0.225) - Rgb(8);
+        return at(render({.shape = shape, .material = material(), .render = forward}), 0.45, 0.2) - Rgb(8);
     };
     EXPECT_TRUE(near(shown("i.world"), {-0.475f, 0.225f, 0}, 0.03));
     EXPECT_TRUE(near(shown("i.local"), {-3.95f, 1.45f, 0}, 0.06));

@@ -63,8 +63,9 @@ enum class Section : uint8_t {
 
 struct PointOutput {
     static constexpr size_t emission = 0, normal = 3, color = 6, albedo = 9;
-    static constexpr size_t glossy_share = 12, opacity = 13, metalness = 14, roughness = 15;
-    static constexpr size_t count = 16;
+    static constexpr size_t glossy_share = 12, metalness = 13, roughness = 14;
+    /// Culling hides a side from the camera, but light meets both.
+    static constexpr size_t opacity = 15, opacity_to_camera = 16, count = 17;
 };
 
 struct ProgramSection {
@@ -79,7 +80,7 @@ struct ShaderProgram {
     uint32_t uses = 0;
 };
 
-/// `opacity` gives only that member of PointOutput. A Standard shader has no `forward` program.
+/// `opacity` gives only those members of PointOutput. A Standard shader has no `forward` program.
 enum class Purpose : uint8_t { forward, path, opacity, count };
 
 /// What the kernel measures about R before it first uses a shader.

@@ -267,7 +267,7 @@ private:
 class Probed {
 public:
     explicit Probed(const Probe& probe)
-        : fit(fit_of(probe.material)), points(frame_, object_, probe.material, Purpose::path, 1), probe_(probe) {
+        : fit(fit_of(probe.material)), points(frame, object, probe.material, Purpose::path, 1), probe_(probe) {
         points.set_probe(0, {probe.uv.x, probe.uv.y}, Vec3(probe.view));
         points.machine.run(Section::point, 1);
     }
@@ -291,12 +291,9 @@ public:
         return use(Probe{{0, values, {}}, probe_.uv, probe_.view});
     }
 
-private:
-    FrameView frame_;
-    ObjectView object_;
-
-public:
-    const ShaderFit& fit;
+const ShaderFit& fit;
+    const FrameView frame{};
+    const ObjectView object{};
     ShaderPoints points;
 
 private:
@@ -315,7 +312,8 @@ Float ModelShader<UserModel>::opacity(const FrameView& frame, const SurfaceView&
     ShaderPoints points(frame, frame.objects[surface.object], surface.material, Purpose::opacity, 1);
     points.set_point(0, locate(frame, surface, path, hit), path, hit);
     points.machine.run(Section::point, 1);
-    return share_at(points, PointOutput::opacity, 0);
+    const Mask from_camera = max_component(abs_each(path.ray.origin - Vec3(frame.camera.origin))) <= 0;
+    return select(from_camera, share_at(points, PointOutput::opacity_to_camera, 0), share_at(points, PointOutput::opacity, 0));
 }
 
 Color ModelShader<UserModel>::respond(const Probe& probe, const Vec3& l) {

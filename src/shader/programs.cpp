@@ -78,9 +78,11 @@ private:
             scale_ = source / maximum(opacity, one_.like(1e-6f));
         }
         opacity = opacity * negation(dark.at("discard")[0]);
-        if (compiled_.alpha_cutoff) opacity = opacity * negation(less(alpha, one_.like(*compiled_.alpha_cutoff)));
+        return compiled_.alpha_cutoff ? opacity * negation(less(alpha, one_.like(*compiled_.alpha_cutoff))) : opacity;
+    }
 
-        // An opaque object hides its own back faces, and a sheet is more use with two sides.
+    /// An opaque object hides its own back faces, and a sheet is more use with two sides.
+    Value culled(Value opacity) {
         const Value facing = graph_.inputs(Input::facing, 1)[0];
         if (compiled_.cull == "front") return opacity * less(facing, zero_);
         return compiled_.cull == "back" && !opacity.is(1) ? opacity * less(zero_, facing) : opacity;
@@ -90,7 +92,8 @@ private:
     Values added(Conditions conditions) {
         conditions.base_pass = !compiled_.is_surface;
         const Values lit = shown(run(conditions));
-        if (!any_uses(lit, Uses::light)) return black_;
+        conditions.light = Light::given;
+        if (!any_uses(lit, Uses::light) && !any_uses(shown(run(conditions)), Uses::light)) return black_;
         conditions.light = Light::none;
         return subtract_color(lit, shown(run(conditions)));
     }
@@ -185,7 +188,7 @@ private:
         const Globals dark = run({});
         const Value opacity = find_opacity(dark);
         normal_ = graph_.normalize(dark.at("matprev_normal"));
-        result_.cutout = result_.cutout || !opacity.is(1);
+        result_.cutout = result_.cutout || !culled(opacity).is(1);
         if (const auto shift = dark.find("matprev_shift"); !faceted && shift != dark.end())
             result_.moves_vertices = runner_.is_nonzero(shift->second[0]);
 
@@ -195,7 +198,9 @@ private:
         std::ranges::copy(normal_, point.begin() + PointOutput::normal);
 
         std::array<SectionOutputs, size_t(Purpose::count)> outputs;
-        (outputs[size_t(Purpose::opacity)][size_t(Section::point)] = nothing)[PointOutput::opacity] = opacity;
+        Values& coverage = outputs[size_t(Purpose::opacity)][size_t(Section::point)] = nothing;
+        coverage[PointOutput::opacity] = opacity;
+        coverage[PointOutput::opacity_to_camera] = culled(opacity);
         if (view_.standard) {
             std::ranges::copy(dark.at("matprev_albedo"), point.begin() + PointOutput::color);
             point[PointOutput::metalness] = dark.at("matprev_metallic")[0];

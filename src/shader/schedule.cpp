@@ -186,7 +186,7 @@ private:
         }
     }
 
-    /// Sections run again and again, so a lasting value must not share with an earlier one's scratch.
+    /// Sections run again and again, so a value that lasts cannot take a register used for scratch.
     Register take_register(bool lasting) {
         if (lasting || free_.empty()) return new_register();
         const Register taken = free_.back();

@@ -86,7 +86,41 @@ private:
                 is_one_of(at(words_.size() - 4), {"matprev_Texture", "matprev_Cube"})) {
                 words_.resize(words_.size() - 3);
             }
+            if (i + 2 < tokens.size() && (tokens[i + 1].text != "=" || tokens[i + 2].text == "=")) expand_matrix_swizzle();
         }
+    }
+
+    /// The start of the name, member, element or call that ends before `end`.
+    size_t operand_start(size_t end) const {
+        for (int depth = 0; end > 1;) {
+            depth -= nesting_change(at(--end));
+            const bool goes_on = words_[end].is_word() ? at(end - 1) == "."
+                                 : at(end) != "(" || (words_[end - 1].is_word() && at(end - 1) != "return");
+            if (depth <= 0 && !goes_on) break;
+        }
+        return end;
+    }
+
+    /// glslang mistranslates `m._m03_m13`, so if that was just read it becomes `float2(m._m03, m._m13)`.
+    void expand_matrix_swizzle() {
+        const Word last = words_.back();
+        const auto count = size_t(std::ranges::count(last.text, '_'));
+        if (words_.size() < 3 || at(words_.size() - 2) != "." || last.text[0] != '_' || count < 2 || count > 4 ||
+            last.text.size() % count != 0 || last.text.find_first_not_of("_m01234") != std::string::npos) {
+            return;
+        }
+        const size_t start = operand_start(words_.size() - 2), length = last.text.size() / count;
+        if (words_.size() - start > max_operator_run) return;
+        const std::vector<Word> matrix(words_.begin() + ptrdiff_t(start), words_.end() - 1);
+        words_.resize(start);
+        const auto add = [&](std::string text) { words_.emplace_back(last).text = std::move(text); };
+        add(fmt::format("float{}", count));
+        for (size_t i = 0; i < count; ++i) {
+            add(i == 0 ? "(" : ",");
+            words_.insert(words_.end(), matrix.begin(), matrix.end());
+            add(last.text.substr(i * length, length));
+        }
+        add(")");
     }
 
     void check_nesting() const {

@@ -113,7 +113,10 @@ float4 matprev_texCUBE(samplerCUBE map, float3 to) { return matprev_host_cube(ma
 #define SAMPLE_DEPTH_TEXTURE_PROJ(name, at) (tex2Dproj(name, at).r)
 #define UNITY_SAMPLE_DEPTH(value) (value).r
 
-// glslang's own gives the wrong highlight.
+// glslang's own versions of these are wrong.
+float matprev_zero;
+#define fmod(a, b) fmod((a) + matprev_zero, b)
+#define ldexp(x, power) ((x) * exp2(power))
 float4 matprev_lit(float n_dot_l, float n_dot_h, float power) {
     return float4(1, max(n_dot_l, 0), n_dot_l > 0 ? pow(max(n_dot_h, 0), power) : 0, 1);
 }

@@ -1,129 +1,12 @@
-#include "shader/harness.h"
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/diagnostics.h"
+#include "shader/stages.h"
 
 namespace matprev {
 namespace {
-
-constexpr int max_struct_depth = 4;
-
-const Function& require_function(const Unit& unit, const std::string& name, std::string_view prefix = {}) {
-    if (const Function* function = unit.function(std::string(prefix) + name)) return *function;
-    std::vector<std::string> names;
-    for (const Function& function : unit.functions) {
-        const std::string& other = function.result.name;
-        if (other.starts_with(prefix) && !other.ends_with("_GI") && (!function.stock || !prefix.empty()))
-            names.push_back(other.substr(prefix.size()));
-    }
-    throw Error(fmt::format("there is no function {}{}\n  {}", prefix, excerpt(name),
-                            names.empty() ? "define it in the program" : suggest(name, names)));
-}
-
-/// The parts of `variable` that are not structs, named by the expressions that reach them.
-std::vector<Variable> leaves(const Unit& unit, const Variable& variable, int depth = 0) {
-    const auto members = unit.members(variable.type);
-    if (members.empty() || variable.array || depth == max_struct_depth) return {variable};
-    std::vector<Variable> all;
-    for (Variable member : members) {
-        member.name = fmt::format("{}.{}", variable.name, member.name);
-        for (const Variable& leaf : leaves(unit, member, depth + 1)) all.push_back(leaf);
-    }
-    return all;
-}
-
-/// A call of a user's function, with a local variable for each parameter and for the result.
-struct Call {
-    Call(const Function& function, std::string_view prefix) {
-        std::vector<std::string> names;
-        for (Variable parameter : function.parameters) {
-            parameter.name = names.emplace_back(fmt::format("{}{}", prefix, names.size()));
-            locals.push_back(parameter);
-        }
-        statement = fmt::format("{}({});\n", function.result.name, fmt::join(names, ", "));
-        if (function.result.type == "void") return;
-        Variable& result = locals.emplace_back(function.result);
-        result.name = fmt::format("{}result", prefix);
-        result.input = false;
-        result.output = true;
-        statement = fmt::format("{} = {}", result.name, statement);
-    }
-
-    std::string declarations() const {
-        std::string text;
-        for (const Variable& local : locals) text += fmt::format("{} {};\n", local.type, local.name);
-        return text;
-    }
-
-    std::vector<Variable> parts(const Unit& unit, bool Variable::* direction) const {
-        std::vector<Variable> all;
-        for (const Variable& local : locals) {
-            if (!(local.*direction)) continue;
-            for (const Variable& leaf : leaves(unit, local)) all.push_back(leaf);
-        }
-        return all;
-    }
-
-    std::vector<Variable> locals;
-    std::string statement;
-};
-
-/// Cuts or pads a vector or scalar to the type of `target`, as stages are joined.
-std::string assign(const Variable& target, std::string_view source, const std::string& source_type = "float4") {
-    const auto width = [](const std::string& type) { return type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1; };
-    const int from = width(source_type);
-    if (target.type == source_type || from >= width(target.type) || from == 1)
-        return fmt::format("{} = ({})({});\n", target.name, target.type, source);
-    return fmt::format("{} = ({})float4({}, {});\n", target.name, target.type, source, from == 2 ? "0, 1" : "1");
-}
-
-/// Fills a vertex function's inputs from `at`. Every set of UVs is the mesh's one set.
-std::string feed_vertex(const Unit& unit, const Call& call) {
-    std::string text;
-    for (const Variable& input : call.parts(unit, &Variable::input)) {
-        if (input.array) continue;
-        if (input.semantic == "position") text += assign(input, "at.position", "float3");
-        if (input.semantic == "normal") text += assign(input, "at.normal", "float3");
-        if (input.semantic == "tangent") text += assign(input, "at.tangent");
-        if (input.semantic == "color") text += assign(input, "1");
-        if (input.semantic.starts_with("texcoord")) text += assign(input, "at.uv", "float2");
-    }
-    return text;
-}
-
-/// `matprev_vertices()`: what `body` returns for `at`, interpolated between the corners.
-std::string vertex_stage(std::string_view members, std::string_view body) {
-    return fmt::format(R"(
-struct matprev_Varyings {{ float unused; {} }};
-matprev_Varyings matprev_host_interpolate(matprev_Varyings a, matprev_Varyings b, matprev_Varyings c) {{ return a; }}
-matprev_Varyings matprev_vertex(matprev_Vertex at, float matprev_lit_corner) {{
-    matprev_Varyings varyings;
-    _LightColor0 *= matprev_lit_corner;
-    {}
-    matprev_begin();  // What it wrote to uniforms stays in this stage.
-    return varyings;
-}}
-matprev_Varyings matprev_vertices() {{
-    if (!matprev_faceted) return matprev_vertex(matprev_point_in_object(), 1);
-    matprev_Varyings a = matprev_vertex(matprev_corners[0], matprev_corner_lit.x);
-    matprev_Varyings b = matprev_vertex(matprev_corners[1], matprev_corner_lit.y);
-    matprev_Varyings c = matprev_vertex(matprev_corners[2], matprev_corner_lit.z);
-    return matprev_host_interpolate(a, b, c);
-}}
-)", members, body);
-}
-
-/// Sets an input that the rasteriser makes. Empty for any other.
-std::string feed_rasterized(const Variable& input, Harness& harness) {
-    if (input.semantic == "position" || input.semantic == "vpos") return assign(input, "matprev_pixel_position()");
-    if (input.semantic != "vface" && input.semantic != "isfrontface") return {};
-    harness.reads_facing = true;
-    return assign(input, input.semantic == "vface" && input.type != "bool" ? "matprev_facing" : "matprev_facing > 0");
-}
 
 class SurfaceWriter {
 public:
@@ -205,7 +88,7 @@ private:
 
     /// Returns the statements that apply `vertex:function` to `at`.
     std::string modified_vertex() {
-        const Call call(require_function(unit_, pragma_.vertex), "v");
+        const StageCall call(require_function(unit_, pragma_.vertex), "v");
         if (call.locals.empty()) throw Error(fmt::format("{} must take an inout appdata_full", pragma_.vertex));
         std::string body = call.declarations() + feed_vertex(unit_, call) + call.statement;
         body += "float3 before = at.position; varyings.uv2 = at.uv; varyings.color = 1;\n";
@@ -321,66 +204,10 @@ private:
     Harness harness_;
 };
 
-/// Sets one of a fragment function's parameters from the outputs of `vertex`.
-std::string feed_fragment(const Unit& unit, const Variable& parameter, const Call& vertex, Harness& harness) {
-    const auto whole = std::ranges::find_if(vertex.locals, [&](const Variable& local) {
-        return local.output && local.type == parameter.type && !unit.members(local.type).empty();
-    });
-    const bool copied = whole != vertex.locals.end();
-    std::string text = copied ? fmt::format("{} = varyings.{};\n", parameter.name, whole->name) : "";
-    const std::vector<Variable> outputs = vertex.parts(unit, &Variable::output);
-    for (const Variable& input : leaves(unit, parameter)) {
-        const std::string rasterized = feed_rasterized(input, harness);
-        const auto output = std::ranges::find(outputs, input.semantic, &Variable::semantic);
-        text += rasterized;
-        if (!copied && rasterized.empty() && output != outputs.end())
-            text += assign(input, "varyings." + output->name, output->type);
-    }
-    return text;
-}
-
 }  // namespace
 
 Harness surface_harness(const Unit& unit, const SurfacePragma& pragma) {
     return SurfaceWriter(unit, pragma).write();
-}
-
-Harness fragment_harness(const Unit& unit, const std::string& vertex, const std::string& fragment) {
-    const Call first(require_function(unit, vertex), "v"), second(require_function(unit, fragment), "f");
-    std::string members, body = first.declarations() + feed_vertex(unit, first) + first.statement;
-    for (const Variable& local : first.locals) {
-        if (!local.output) continue;
-        members += fmt::format("{} {}; ", local.type, local.name);
-        body += fmt::format("varyings.{0} = {0};\n", local.name);
-    }
-    for (const Variable& output : first.parts(unit, &Variable::output)) {
-        if (output.semantic == "position" && output.type.ends_with('4'))
-            body += fmt::format("matprev_shift = distance({}, UnityWorldToClipPos(matprev_world_position(at.position)));\n", output.name);
-    }
-
-    Harness harness;
-    std::string inputs;
-    for (const Variable& local : second.locals) {
-        if (local.input) inputs += feed_fragment(unit, local, first, harness);
-    }
-    const std::vector<Variable> outputs = second.parts(unit, &Variable::output);
-    const auto color = std::ranges::find_if(outputs, [](const Variable& output) {
-        return output.semantic == "target" || output.semantic == "color";
-    });
-    if (color == outputs.end())
-        throw Error(fmt::format("{} outputs no colour\n  write : SV_Target after its parameters", fragment));
-
-    harness.has_vertex_stage = true;
-    harness.text = fmt::format(R"({}
-void matprev_main() {{
-    matprev_begin();
-    matprev_Varyings varyings = matprev_vertices();
-    {}{}{}{}
-    matprev_normal = matprev_point.normal{};
-}}
-)", vertex_stage(members, body), second.declarations(), inputs, second.statement,
-        assign({"float4", "matprev_output", {}}, color->name, color->type), harness.reads_facing ? " * matprev_facing" : "");
-    return harness;
 }
 
 }  // namespace matprev

@@ -103,7 +103,8 @@ MaterialSpec parse_material(const Node& node, Models models, Problems& problems)
     }
     const std::string_view name = names[to_choice(*model, names)];
     const bool is_shader = name == shader_model_name;
-    MaterialSpec material = is_shader ? parse_shader_material(node, fields, models, problems) : MaterialSpec(models, name);
+    MaterialSpec material = is_shader ? parse_shader_material(node, fields, models, problems)
+                                      : MaterialSpec(models, name);
 
     const auto parameters = is_shader ? std::span<const ParamInfo>() : material.model->parameters;
     for (const ParamInfo& info : parameters) {

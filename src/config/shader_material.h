@@ -16,6 +16,7 @@ struct ShaderSpec {
 };
 
 /// Reads the keys that are particular to a shader, and compiles it.
-MaterialSpec parse_shader_material(const Node& node, Fields& fields, Models models, Problems& problems);
+MaterialSpec parse_shader_material(const Node& node, Fields& fields, Models models,
+                                   Problems& problems);
 
 }  // namespace matprev

@@ -33,13 +33,16 @@ struct Entry {
             const size_t end = std::min(value.find_first_of(",}", start), value.size());
             const std::string_view part = std::string_view(value).substr(start, end - start);
             const size_t colon = part.find(':');
-            if (colon != std::string::npos && trimmed(part.substr(0, colon)) == name) return trimmed(part.substr(colon + 1));
+            if (colon != std::string::npos && trimmed(part.substr(0, colon)) == name)
+                return trimmed(part.substr(colon + 1));
             start = end + 1;
         }
         return {};
     }
 
-    AssetReference reference() const { return {std::string(member("fileID")), lowercase(member("guid")), line}; }
+    AssetReference reference() const {
+        return {std::string(member("fileID")), lowercase(member("guid")), line};
+    }
 };
 
 std::vector<Entry> read_entries(const std::string& text) {
@@ -55,8 +58,10 @@ std::vector<Entry> read_entries(const std::string& text) {
         } else if (indent != std::string::npos && !line.starts_with("---")) {
             const std::string_view rest = std::string_view(line).substr(indent);
             const size_t colon = rest.find(':');
-            entries.push_back({number, indent, std::string(colon != std::string::npos ? trimmed(rest.substr(0, colon)) : ""),
-                               std::string(trimmed(rest.substr(colon + 1)))});
+            entries.push_back(
+                {number, indent,
+                 std::string(colon != std::string::npos ? trimmed(rest.substr(0, colon)) : ""),
+                 std::string(trimmed(rest.substr(colon + 1)))});
             open = entries.back().value.starts_with('{');
         }
         open = open && line.find('}') == std::string::npos;
@@ -89,7 +94,8 @@ public:
 
 private:
     static const std::set<std::string>& sections() {
-        static const std::set<std::string> names{"m_ShaderKeywords", "m_ValidKeywords", "m_TexEnvs", "m_Floats", "m_Ints", "m_Colors"};
+        static const std::set<std::string> names{"m_ShaderKeywords", "m_ValidKeywords", "m_TexEnvs",
+                                                 "m_Floats",         "m_Ints",          "m_Colors"};
         return names;
     }
 
@@ -104,15 +110,17 @@ private:
         double value = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
         if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-            throw Error(fmt::format("{}:{}: found \"{}\" in {}\n  expected a number", file_.string(), entry.line,
-                                    excerpt(text), excerpt(name_)));
+            throw Error(fmt::format("{}:{}: found \"{}\" in {}\n  expected a number",
+                                    file_.string(), entry.line, excerpt(text), excerpt(name_)));
         }
         return value;
     }
 
     void read_property(const Entry& entry) {
         const std::string& key = entry.key;
-        const auto at = [&](std::string_view member) { return number(entry, entry.member(member)); };
+        const auto at = [&](std::string_view member) {
+            return number(entry, entry.member(member));
+        };
         if (key == "data") return;
         if (key == "name" || key == "first") {
             name_ = entry.value.starts_with('{') ? entry.member("name") : entry.value;
@@ -149,11 +157,15 @@ using Index = std::map<std::string, fs::path>;
 Index index_of(const fs::path& folder, size_t limit) {
     Index index;
     std::error_code reason;
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, reason);
-    for (size_t count = 0; !reason && entry != fs::end(entry) && count < limit; entry.increment(reason), ++count) {
+    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                           reason);
+    for (size_t count = 0; !reason && entry != fs::end(entry) && count < limit;
+         entry.increment(reason), ++count) {
         const fs::path& path = entry->path();
         if (path.filename().string().starts_with('.')) entry.disable_recursion_pending();
-        if (std::error_code unreadable; path.extension() != ".meta" || !entry->is_regular_file(unreadable)) continue;
+        if (std::error_code unreadable;
+            path.extension() != ".meta" || !entry->is_regular_file(unreadable))
+            continue;
         // Of two copies, the same one wins on every file system.
         const auto [known, added] = index.emplace(guid_in(path), path);
         if (!added) known->second = std::min(known->second, path);
@@ -184,15 +196,18 @@ UnityMaterial read_unity_material(const fs::path& file, Reading& reading) {
     std::string start(5, ' ');
     std::ifstream(file, std::ios::binary).read(start.data(), 5);
     if (start[0] == '\0' || start == "MATLA") {
-        throw Error(fmt::format("{}: this is a binary .mat file, which is not supported\n  in Unity, set Project "
-                                "Settings > Editor > Asset Serialization to Force Text", file.string()));
+        throw Error(fmt::format(
+            "{}: this is a binary .mat file, which is not supported\n  in Unity, set Project "
+            "Settings > Editor > Asset Serialization to Force Text",
+            file.string()));
     }
     MaterialReader reader(file);
     int materials = 0;
     bool inside = false;
     for (const Entry& entry : read_entries(read_text(file, max_megabytes))) {
         if (entry.value.starts_with("<<<<<<<") || entry.key.starts_with("<<<<<<<"))
-            throw Error(fmt::format("{}:{}: the file holds a merge conflict\n  resolve it first", file.string(), entry.line));
+            throw Error(fmt::format("{}:{}: the file holds a merge conflict\n  resolve it first",
+                                    file.string(), entry.line));
         if (entry.indent == 0) {
             inside = entry.key == "Material" && ++materials == 1;
         } else if (inside) {
@@ -200,9 +215,13 @@ UnityMaterial read_unity_material(const fs::path& file, Reading& reading) {
         }
     }
     if (materials == 0)
-        throw Error(fmt::format("{}: there is no Unity material in this file\n  expected YAML with a \"Material:\" document", file.string()));
+        throw Error(
+            fmt::format("{}: there is no Unity material in this file\n  expected YAML with a "
+                        "\"Material:\" document",
+                        file.string()));
     if (materials > 1)
-        reading.warnings.push_back(fmt::format("{}: only the first of its {} materials is used", file.string(), materials));
+        reading.warnings.push_back(fmt::format("{}: only the first of its {} materials is used",
+                                               file.string(), materials));
     return reader.material;
 }
 
@@ -212,22 +231,28 @@ std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near
     size_t limit = max_loose_entries;
     for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
         const fs::path project = above.parent_path();
-        if (std::error_code missing; (above.filename() != "Assets" && above.filename() != "Packages") ||
-                                     !fs::is_directory(project / "Assets", missing)) continue;
+        if (std::error_code missing;
+            (above.filename() != "Assets" && above.filename() != "Packages") ||
+            !fs::is_directory(project / "Assets", missing))
+            continue;
         places = {project / "Assets", project / "Packages", project / "Library/PackageCache"};
         limit = SIZE_MAX;
     }
     for (const fs::path& place : places) {
-        if (const auto found = find_under(place, limit, guid)) return near.is_absolute() ? *found : fs::proximate(*found);
+        if (const auto found = find_under(place, limit, guid))
+            return near.is_absolute() ? *found : fs::proximate(*found);
     }
     return {};
 }
 
 TextureSettings read_texture_settings(const fs::path& image, Reading& reading) {
     TextureSettings settings;
-    for (const Entry& entry : read_entries(read_text(reading.files.emplace_back(image.string() + ".meta"), max_megabytes))) {
+    for (const Entry& entry : read_entries(
+             read_text(reading.files.emplace_back(image.string() + ".meta"), max_megabytes))) {
         const std::string setting = fmt::format("{}: {}", entry.key, entry.value);
-        if (setting == "sRGBTexture: 0" || setting == "linearTexture: 1" || setting == "textureType: 1") settings.linear = true;
+        if (setting == "sRGBTexture: 0" || setting == "linearTexture: 1" ||
+            setting == "textureType: 1")
+            settings.linear = true;
         if (setting == "wrapMode: 1" || setting == "wrapU: 1") settings.clamp = true;
         if (setting == "filterMode: 0") settings.nearest = true;
         if (setting == "convertToNormalMap: 1") settings.from_height = true;

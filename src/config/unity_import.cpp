@@ -12,7 +12,15 @@ using Color4 = std::array<double, 4>;
 constexpr int max_variant_depth = 16;
 constexpr Color4 white{1, 1, 1, 1}, black{0, 0, 0, 1};
 
-enum class Family : uint8_t { standard, specular_setup, urp_lit, diffuse, specular, unlit, urp_unlit };
+enum class Family : uint8_t {
+    standard,
+    specular_setup,
+    urp_lit,
+    diffuse,
+    specular,
+    unlit,
+    urp_unlit
+};
 
 struct KnownShader {
     Family family;
@@ -44,7 +52,9 @@ public:
     explicit Builder(const fs::path& file) : place_(Place::named(file.string())) {}
 
     Node object() const { return Node::make(Node::Kind::object, place_); }
-    Node text(std::string value) const { return Node::make(Node::Kind::text, place_, std::move(value)); }
+    Node text(std::string value) const {
+        return Node::make(Node::Kind::text, place_, std::move(value));
+    }
 
     /// Unity keeps floats, whose shortest spelling is what the user typed.
     Node number(double value) const {
@@ -62,7 +72,8 @@ public:
 
     Node srgb(const Color4& color) const {
         Node node = object();
-        node.set("srgb", list(std::array{max(color[0], 0.0), max(color[1], 0.0), max(color[2], 0.0)}));
+        node.set("srgb",
+                 list(std::array{max(color[0], 0.0), max(color[1], 0.0), max(color[2], 0.0)}));
         return node;
     }
 
@@ -73,7 +84,9 @@ public:
         Node& properties = material.set("properties", object());
         for (const Property& property : lab.properties) {
             if (property.is_image()) continue;
-            properties.set(property.name, property.kind == Property::Kind::number ? number(property.value[0]) : list(property.value));
+            properties.set(property.name, property.kind == Property::Kind::number
+                                              ? number(property.value[0])
+                                              : list(property.value));
         }
         return material;
     }
@@ -84,7 +97,8 @@ private:
 
 class Converter : Builder {
 public:
-    Converter(const fs::path& file, Reading& reading) : Builder(file), file_(file), reading_(reading), saved_(read(file, 0)) {}
+    Converter(const fs::path& file, Reading& reading)
+        : Builder(file), file_(file), reading_(reading), saved_(read(file, 0)) {}
 
     Node convert() {
         const KnownShader* known = find_known(saved_.shader);
@@ -108,8 +122,9 @@ private:
         if (material.parent.empty()) return material;
         const auto parent = find_asset(material.parent.guid, file);
         if (!parent || depth == max_variant_depth) {
-            throw Error(fmt::format("{}:{}: cannot find the material that this is a variant of\n  its GUID is {}",
-                                    file.string(), material.parent.line, excerpt(material.parent.guid)));
+            throw Error(fmt::format(
+                "{}:{}: cannot find the material that this is a variant of\n  its GUID is {}",
+                file.string(), material.parent.line, excerpt(material.parent.guid)));
         }
         reading_.files.push_back(*parent);
         UnityMaterial base = read(*parent, depth + 1);
@@ -119,7 +134,9 @@ private:
         return material;
     }
 
-    void warn(std::string_view message) { reading_.warnings.push_back(fmt::format("{}: {}", file_.string(), message)); }
+    void warn(std::string_view message) {
+        reading_.warnings.push_back(fmt::format("{}: {}", file_.string(), message));
+    }
 
     double value(const std::string& name, double fallback) const {
         return saved_.numbers.contains(name) ? saved_.numbers.at(name) : fallback;
@@ -141,12 +158,14 @@ private:
         if (file) reading_.files.push_back(*file);
         if (std::error_code missing; file && fs::exists(*file, missing)) {
             const std::string extension = extension_of(*file);
-            if (extension != ".cubemap" && extension != ".rendertexture" && extension != ".asset") return file;
+            if (extension != ".cubemap" && extension != ".rendertexture" && extension != ".asset")
+                return file;
             warn(fmt::format("{} is left out, because {} is not an image", name, file->string()));
         } else if (file) {
             warn(fmt::format("{} is left out, because {} is missing", name, file->string()));
         } else {
-            warn(fmt::format("{} is left out, because no .meta file nearby has the GUID {}", name, excerpt(image.guid)));
+            warn(fmt::format("{} is left out, because no .meta file nearby has the GUID {}", name,
+                             excerpt(image.guid)));
         }
         return {};
     }
@@ -163,20 +182,25 @@ private:
     ShaderLab find_shader() {
         const AssetReference& shader = saved_.shader;
         const auto fail = [&](std::string_view problem, std::string_view advice) {
-            throw Error(fmt::format("{}:{}: {}\n  {}", file_.string(), max(shader.line, 1), problem, advice));
+            throw Error(fmt::format("{}:{}: {}\n  {}", file_.string(), max(shader.line, 1), problem,
+                                    advice));
         };
         if (shader.empty()) fail("the material has no shader", "choose one in Unity");
         if (shader.built_in()) {
-            fail(fmt::format("Unity's built-in shader {} is not supported", excerpt(shader.file_id)),
-                 "those that are: Standard, Legacy Diffuse and Specular, Mobile/Diffuse, Unlit/Color and Unlit/Texture");
+            fail(
+                fmt::format("Unity's built-in shader {} is not supported", excerpt(shader.file_id)),
+                "those that are: Standard, Legacy Diffuse and Specular, Mobile/Diffuse, "
+                "Unlit/Color and Unlit/Texture");
         }
         const auto file = find_asset(shader.guid, file_);
         // A .shader file's one shader always has this fileID.
         if (file ? extension_of(*file) == ".shadergraph" : shader.file_id != "4800000")
-            fail("Shader Graph is not supported", "use a material of Standard, URP Lit or a .shader file");
+            fail("Shader Graph is not supported",
+                 "use a material of Standard, URP Lit or a .shader file");
         if (!file) {
             fail(fmt::format("cannot find the shader with the GUID {}", excerpt(shader.guid)),
-                 "keep the material in its Unity project, or put the shader and its .meta file beside it");
+                 "keep the material in its Unity project, or put the shader and its .meta file "
+                 "beside it");
         }
         return read_shaderlab(reading_.files.emplace_back(*file));
     }
@@ -186,10 +210,13 @@ private:
         if (const auto file = find_image(property.name)) {
             const TextureSettings settings = read_texture_settings(*file, reading_);
             texture.set("texture", text(file->string()));
-            if (settings.linear != property.data) texture.set("color_space", text(settings.linear ? "linear" : "srgb"));
-            if (settings.clamp && property.kind != Property::Kind::cube) texture.set("wrap", text("clamp"));
+            if (settings.linear != property.data)
+                texture.set("color_space", text(settings.linear ? "linear" : "srgb"));
+            if (settings.clamp && property.kind != Property::Kind::cube)
+                texture.set("wrap", text("clamp"));
             if (settings.nearest) texture.set("filter", text("point"));
-            if (settings.from_height) warn(fmt::format("{}: Create from Grayscale is not supported", property.name));
+            if (settings.from_height)
+                warn(fmt::format("{}: Create from Grayscale is not supported", property.name));
         }
         set_transform(texture, property.name);
         return texture;
@@ -202,7 +229,8 @@ private:
         for (const Property& property : lab.properties) {
             const std::string& name = property.name;
             if (property.is_image()) {
-                if (Node texture = shader_texture(property); !texture.children.empty()) properties.set(name, texture);
+                if (Node texture = shader_texture(property); !texture.children.empty())
+                    properties.set(name, texture);
             } else if (property.kind == Property::Kind::number) {
                 properties.set(name, number(value(name, property.value[0])));
             } else if (saved_.colors.contains(name)) {
@@ -211,7 +239,8 @@ private:
         }
         if (saved_.keywords.empty()) return material;
         Node& keywords = material.set("keywords", list(std::array<double, 0>()));
-        for (const std::string& keyword : saved_.keywords) keywords.children.push_back(text(keyword));
+        for (const std::string& keyword : saved_.keywords)
+            keywords.children.push_back(text(keyword));
         return material;
     }
 
@@ -223,12 +252,14 @@ private:
         if (!file) return {};
         const TextureSettings settings = read_texture_settings(*file, reading_);
         if (settings.from_height) {
-            warn(fmt::format("{} is left out, because Create from Grayscale is not supported", name));
+            warn(fmt::format("{} is left out, because Create from Grayscale is not supported",
+                             name));
             return {};
         }
         Node texture = object();
         texture.set("texture", text(file->string()));
-        if (settings.linear == is_color) texture.set("color_space", text(settings.linear ? "linear" : "srgb"));
+        if (settings.linear == is_color)
+            texture.set("color_space", text(settings.linear ? "linear" : "srgb"));
         set_transform(texture, main_map_);
         return texture;
     }
@@ -242,7 +273,8 @@ private:
     /// From `low` to `high` by a texture's alpha, or `high` without one.
     Node by_alpha(std::optional<Node> texture, double low, double high) const {
         if (!texture) return number(std::clamp(high, 0.0, 1.0));
-        std::erase_if(texture->children, [](const Node& member) { return member.key == "color_space"; });
+        std::erase_if(texture->children,
+                      [](const Node& member) { return member.key == "color_space"; });
         texture->set("channel", text("a"));
         texture->set("low", number(low));
         return tinted(texture, number(high));
@@ -251,14 +283,17 @@ private:
     void add_normal_map(double strength) {
         auto texture = map("_BumpMap", false);
         if (!texture) return;
-        std::erase_if(texture->children, [](const Node& member) { return member.key == "color_space"; });
+        std::erase_if(texture->children,
+                      [](const Node& member) { return member.key == "color_space"; });
         if (strength != 1) texture->set("strength", number(std::clamp(strength, 0.0, 16.0)));
         result_.set("normal", *texture);
     }
 
     void classic(const KnownShader& known) {
         const bool lit = known.family == Family::diffuse || known.family == Family::specular;
-        result_.set("model", text(!lit ? "unlit" : known.family == Family::diffuse ? "lambert" : "blinn_phong"));
+        result_.set("model", text(!lit                              ? "unlit"
+                                  : known.family == Family::diffuse ? "lambert"
+                                                                    : "blinn_phong"));
         result_.set("color", tinted(body_map_, srgb(tint_)));
         if (known.family == Family::specular) {
             // The main texture's alpha masks the highlight.
@@ -268,10 +303,12 @@ private:
             result_.set("gloss", number(max(128 * value("_Shininess", 0.078125), 1.0)));
         }
         if (known.bumped) add_normal_map(1);
-        if (known.family == Family::urp_unlit && value("_Surface", 0) + value("_AlphaClip", 0) != 0) warn("transparency is ignored");
+        if (known.family == Family::urp_unlit && value("_Surface", 0) + value("_AlphaClip", 0) != 0)
+            warn("transparency is ignored");
     }
 
-    /// The specular colour is the reflectance head-on, which for OpenPBR's default dielectric is 0.04.
+    /// The specular colour is the reflectance head-on, which for OpenPBR's default dielectric is
+    /// 0.04.
     void add_specular(const std::optional<Node>& gloss_map) {
         constexpr double default_reflectance = 0.04;
         if (gloss_map) {
@@ -282,7 +319,8 @@ private:
             return;
         }
         const Color4 stored = color("_SpecColor", {0.2, 0.2, 0.2, 1});
-        const Double3 linear = decode_srgb(min_each(max_each(Double3(stored[0], stored[1], stored[2]), Double3()), Double3(1)));
+        const Double3 linear = decode_srgb(
+            min_each(max_each(Double3(stored[0], stored[1], stored[2]), Double3()), Double3(1)));
         const Double3 hue = linear / max(max_component(linear), 1e-9);
         result_.set("specular_weight", number(max_component(linear) / default_reflectance));
         result_.set("specular_color", list(std::array{hue.x, hue.y, hue.z}));
@@ -295,7 +333,8 @@ private:
         const Double3 linear = urp ? given : decode_srgb(given);
         if (!saved_.keywords.contains("_EMISSION") || max_component(linear) == 0) return;
         const Double3 hue = linear / max_component(linear);
-        result_.set("emission_color", tinted(map("_EmissionMap"), list(std::array{hue.x, hue.y, hue.z})));
+        result_.set("emission_color",
+                    tinted(map("_EmissionMap"), list(std::array{hue.x, hue.y, hue.z})));
         result_.set("emission_luminance", number(1000 * max_component(linear)));
     }
 
@@ -308,34 +347,43 @@ private:
             result_.set("geometry_opacity", by_alpha(body_map_, low, low + slope * alpha));
         } else if (urp ? value("_Surface", 0) != 0 : mode != 0) {
             result_.set("geometry_opacity", by_alpha(body_map_, 0, alpha));
-            if (urp || mode == 3) warn("transparency fades reflections too; for glass, set transmission_weight");
+            if (urp || mode == 3)
+                warn("transparency fades reflections too; for glass, set transmission_weight");
         }
     }
 
     void openpbr(Family family) {
         const bool urp = family == Family::urp_lit;
-        const bool specular = urp ? value("_WorkflowMode", 1) == 0 : family == Family::specular_setup;
+        const bool specular =
+            urp ? value("_WorkflowMode", 1) == 0 : family == Family::specular_setup;
         result_.set("model", text("openpbr"));
         result_.set("base_color", tinted(body_map_, srgb(tint_)));
         const auto gloss_map = map(specular ? "_SpecGlossMap" : "_MetallicGlossMap", false);
         if (specular) {
             add_specular(gloss_map);
         } else {
-            result_.set("base_metalness", gloss_map ? *gloss_map : number(std::clamp(value("_Metallic", 0), 0.0, 1.0)));
+            result_.set(
+                "base_metalness",
+                gloss_map ? *gloss_map : number(std::clamp(value("_Metallic", 0), 0.0, 1.0)));
         }
         const bool in_body = value("_SmoothnessTextureChannel", 0) == 1;
-        const double smoothness = urp ? value("_Smoothness", 0.5)
-                                  : in_body || gloss_map ? value("_GlossMapScale", 1) : value("_Glossiness", 0.5);
-        result_.set("specular_roughness", by_alpha(in_body ? body_map_ : gloss_map, 1, 1 - smoothness));
+        const double smoothness = urp                    ? value("_Smoothness", 0.5)
+                                  : in_body || gloss_map ? value("_GlossMapScale", 1)
+                                                         : value("_Glossiness", 0.5);
+        result_.set("specular_roughness",
+                    by_alpha(in_body ? body_map_ : gloss_map, 1, 1 - smoothness));
         add_normal_map(value("_BumpScale", 1));
         add_emission(urp);
         add_opacity(urp);
 
         const bool highlights = value("_SpecularHighlights", 1) != 0;
-        const bool reflections = value(urp ? "_EnvironmentReflections" : "_GlossyReflections", 1) != 0;
+        const bool reflections =
+            value(urp ? "_EnvironmentReflections" : "_GlossyReflections", 1) != 0;
         if (!highlights && !reflections) result_.set("specular_weight", number(0));
-        if (highlights != reflections) warn("highlights and reflections cannot be turned off separately; both are shown");
-        for (const char* name : {"_OcclusionMap", "_ParallaxMap", "_DetailAlbedoMap", "_DetailNormalMap"}) {
+        if (highlights != reflections)
+            warn("highlights and reflections cannot be turned off separately; both are shown");
+        for (const char* name :
+             {"_OcclusionMap", "_ParallaxMap", "_DetailAlbedoMap", "_DetailNormalMap"}) {
             if (has_image(name)) warn(fmt::format("{} is ignored", name));
         }
     }
@@ -351,7 +399,9 @@ private:
 
 }  // namespace
 
-Node import_unity_material(const fs::path& file, Reading& reading) { return Converter(file, reading).convert(); }
+Node import_unity_material(const fs::path& file, Reading& reading) {
+    return Converter(file, reading).convert();
+}
 
 Node import_unity_shader(const fs::path& file, Reading& /*reading*/) {
     return Builder(file).shader_material(read_shaderlab(file));

@@ -33,9 +33,9 @@ enum class Op : uint8_t {
     cos,
     atan2,
     // The rest are not arithmetic.
-    table,        ///< Row `immediate` of the ShaderFit, at the cosine `a`.
-    repeat,       ///< Goes to instruction `immediate` while `a` is true at any point.
-    texture,      ///< Parameter `immediate` at (a, b), into Input::fetched. `c` scales the footprint.
+    table,    ///< Row `immediate` of the ShaderFit, at the cosine `a`.
+    repeat,   ///< Goes to instruction `immediate` while `a` is true at any point.
+    texture,  ///< Parameter `immediate` at (a, b), into Input::fetched. `c` scales the footprint.
     environment,  ///< The radiance from direction (a, b, c), into Input::fetched.
     ambient,      ///< The ambient light on normal (a, b, c), into Input::fetched.
     // The rest occur only while compiling.

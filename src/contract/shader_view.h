@@ -92,11 +92,11 @@ struct ShaderFit {
     static constexpr uint32_t columns = 16;  ///< They step through sqrt(n.v).
 
     std::array<float, size_t{max_shapes} * rows_per_shape * columns> table{};
-    float exponent = 1;    ///< Of the highlight's lobe.
-    bool mirror = false;   ///< That lobe lies around the mirror direction, as Phong's does.
-    float horizon = 0;     ///< The broad lobe's density at the horizon, for 1 at the zenith.
-    bool glossy = false;   ///< Some shape has a highlight.
-    bool wraps = false;    ///< Some light passes the terminator.
+    float exponent = 1;   ///< Of the highlight's lobe.
+    bool mirror = false;  ///< That lobe lies around the mirror direction, as Phong's does.
+    float horizon = 0;    ///< The broad lobe's density at the horizon, for 1 at the zenith.
+    bool glossy = false;  ///< Some shape has a highlight.
+    bool wraps = false;   ///< Some light passes the terminator.
 };
 
 /// The part of a shader that the kernel writes.
@@ -111,11 +111,12 @@ struct ShaderState {
 };
 
 struct ShaderView {
-    /// For each Purpose: with the vertex stage run at the point itself, and at a triangle's corners.
+    /// For each Purpose: with the vertex stage run at the point itself, and at a triangle's
+    /// corners.
     std::array<ShaderProgram, size_t(Purpose::count)> smooth, faceted;
-    bool standard = false;    ///< It only sets the parameters of OpenPBR.
-    bool lit = false;         ///< R is not 0 throughout.
-    bool per_vertex = false;  ///< The vertex stage does the lighting.
+    bool standard = false;               ///< It only sets the parameters of OpenPBR.
+    bool lit = false;                    ///< R is not 0 throughout.
+    bool per_vertex = false;             ///< The vertex stage does the lighting.
     uint32_t view_dependent_shapes = 0;  ///< One bit for each.
     ShaderState* state = nullptr;
     std::string_view place;  ///< Of the program, for messages.

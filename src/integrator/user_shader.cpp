@@ -15,7 +15,8 @@ using PerVector = std::array<T, Machine::max_vectors>;
 
 constexpr auto openpbr_defaults = [] {
     std::array<ParamValue, parameter_infos<OpenPbr>.size()> values;
-    for (size_t i = 0; i < values.size(); ++i) values[i].constant = parameter_infos<OpenPbr>[i].fallback;
+    for (size_t i = 0; i < values.size(); ++i)
+        values[i].constant = parameter_infos<OpenPbr>[i].fallback;
     return values;
 }();
 
@@ -32,9 +33,11 @@ public:
           frame_(wave.frame),
           surface_(surface),
           shader_(*surface.material.shader),
-          forward_(frame_.settings.shading == Shading::forward && frame_.layer == Layer::picture && !shader_.standard),
+          forward_(frame_.settings.shading == Shading::forward && frame_.layer == Layer::picture &&
+                   !shader_.standard),
           fit_(forward_ ? shader_.state->fit : fit_of(surface.material)),
-          points_(frame_, frame_.objects[surface.object], surface.material, forward_ ? Purpose::forward : Purpose::path, vectors),
+          points_(frame_, frame_.objects[surface.object], surface.material,
+                  forward_ ? Purpose::forward : Purpose::path, vectors),
           machine_(points_.machine),
           scratch_(scratch()) {
         scratch_.candidates.resize(max(scratch_.candidates.size(), frame_.lights.size()));
@@ -75,7 +78,9 @@ private:
         return *own;
     }
 
-    Junction& at(size_t vector) const { return *scratch_.junctions[vector]; }  // NOLINT(*-optional-access)
+    Junction& at(size_t vector) const {
+        return *scratch_.junctions[vector];
+    }  // NOLINT(*-optional-access)
 
     /// The shader's own normal, on the side of the ray.
     Vec3 shading_normal(size_t vector) const {
@@ -92,11 +97,14 @@ private:
             SurfacePoint& point = at(i).point;
             const Vec3 n = shading_normal(i);
             if (surface_.material.oriented) {
-                model.geometry_normal = {{dot(n, point.tangent), dot(n, point.bitangent), dot(n, point.smooth_normal)}, true};
+                model.geometry_normal = {
+                    {dot(n, point.tangent), dot(n, point.bitangent), dot(n, point.smooth_normal)},
+                    true};
             } else {
                 point.normal = n;
             }
-            model.base_color = min_each(points_.color(Section::point, PointOutput::color, i), Color(1));
+            model.base_color =
+                min_each(points_.color(Section::point, PointOutput::color, i), Color(1));
             model.emission_color = points_.color(Section::point, PointOutput::emission, i);
             model.base_metalness = share_at(points_, PointOutput::metalness, i);
             model.specular_roughness = share_at(points_, PointOutput::roughness, i);
@@ -110,7 +118,8 @@ private:
     const LightView* main_light() const {
         const LightView* best = nullptr;
         for (const LightView& light : frame_.lights) {
-            if (light.kind == LightKind::directional && (best == nullptr || luminance(light.color) > luminance(best->color)))
+            if (light.kind == LightKind::directional &&
+                (best == nullptr || luminance(light.color) > luminance(best->color)))
                 best = &light;
         }
         return best;
@@ -120,7 +129,8 @@ private:
     void run_pass(Section section, const LightView* light) {
         for (size_t i = 0; i < size_; ++i) {
             const SurfacePoint& point = at(i).point;
-            const Incident incident = light != nullptr ? punctual_light(*light, point.position) : Incident{-point.normal, 0, {}, {}};
+            const Incident incident = light != nullptr ? punctual_light(*light, point.position)
+                                                       : Incident{-point.normal, 0, {}, {}};
             points_.set_light(i, incident.direction);
             machine_.set(Input::light_color, i, incident.color);
         }
@@ -131,10 +141,12 @@ private:
         const bool shadowed = frame_.settings.shadows && light != nullptr;
         run(shadowed ? 0 : 1);
         PerVector<Color>& dark = scratch_.scales;
-        for (size_t i = 0; i < size_; ++i) scratch_.colors[i] += dark[i] = points_.color(section, 0, i);
+        for (size_t i = 0; i < size_; ++i)
+            scratch_.colors[i] += dark[i] = points_.color(section, 0, i);
         if (shadowed) run(1);
         for (size_t i = 0; i < size_; ++i) {
-            if (light != nullptr) direct(*light, i) = max_each(points_.color(section, 0, i) - dark[i], Color());
+            if (light != nullptr)
+                direct(*light, i) = max_each(points_.color(section, 0, i) - dark[i], Color());
             const Float last = machine_.number(section, 6, i);
             machine_.set(Input::light_buffer, i, machine_.triple(section, 3, i));
             machine_.set(Input::light_buffer + 3, i, last);
@@ -157,14 +169,18 @@ private:
             if (&light != main) run_pass(Section::added_light, &light);
         }
         for (size_t i = 0; i < size_; ++i) {
-            at(i).shade_forward(scratch_.colors[i], [&](const LightView& light, const Incident& /*incident*/) { return direct(light, i); });
+            at(i).shade_forward(scratch_.colors[i],
+                                [&](const LightView& light, const Incident& /*incident*/) {
+                                    return direct(light, i);
+                                });
         }
     }
 
     // Path shading.
 
     FittedLobes lobes(size_t vector) const {
-        return {fit_, at(vector).point.normal, at(vector).v, min(share_at(points_, PointOutput::glossy_share, vector), 0.9f)};
+        return {fit_, at(vector).point.normal, at(vector).v,
+                min(share_at(points_, PointOutput::glossy_share, vector), 0.9f)};
     }
 
     /// After Section::reflection has run for `l`.
@@ -174,18 +190,23 @@ private:
     }
 
     [[gnu::flatten]] void find_extended(size_t index) {
-        for (size_t i = 0; i < size_; ++i) points_.set_light(i, (scratch_.incidents[i] = at(i).toward_extended(index)).direction);
+        for (size_t i = 0; i < size_; ++i)
+            points_.set_light(i, (scratch_.incidents[i] = at(i).toward_extended(index)).direction);
         machine_.run(Section::reflection, size_);
         for (size_t i = 0; i < size_; ++i) {
             const Incident& incident = scratch_.incidents[i];
-            scratch_.candidates[index][i] = Junction::from_extended(incident, scatter(i, incident.direction));
+            scratch_.candidates[index][i] =
+                Junction::from_extended(incident, scatter(i, incident.direction));
         }
     }
 
-    /// On the lit side wrapped light keeps its value at the terminator, so self-shadows have no step.
+    /// On the lit side wrapped light keeps its value at the terminator, so self-shadows have no
+    /// step.
     [[gnu::flatten]] void find_punctual(size_t index) {
         for (size_t i = 0; i < size_; ++i)
-            points_.set_light(i, (scratch_.incidents[i] = punctual_light(frame_.lights[index], at(i).point.position)).direction);
+            points_.set_light(i, (scratch_.incidents[i] =
+                                      punctual_light(frame_.lights[index], at(i).point.position))
+                                     .direction);
         machine_.run(Section::response, size_);
         for (size_t i = 0; i < size_; ++i) {
             const Vec3 &n = at(i).point.normal, &l = scratch_.incidents[i].direction;
@@ -198,16 +219,22 @@ private:
             const Junction& here = at(i);
             const Color& whole = scratch_.colors[i];
             const Vec3& l = scratch_.incidents[i].direction;
-            Color wrapped = fit_.wraps ? min_each(points_.color(Section::wrapped, 0, i), whole) : Color();
+            Color wrapped =
+                fit_.wraps ? min_each(points_.color(Section::wrapped, 0, i), whole) : Color();
             // Per vertex, interpolation carries light past the terminator as well.
             if (shader_.per_vertex)
-                wrapped = max_each(wrapped, where(dot(here.point.normal, l) <= 0, points_.color(Section::response, 3, i)));
-            const Float fade = surface_.material.oriented && !surface_.material.normal_map.textured()
-                                   ? here.point.bump_fade(here.point.normal, l) : 1;
-            scratch_.candidates[index][i] = here.from_punctual(index, [&](const Incident& incident) {
-                const Response parts = here.split(l, whole * incident.color, wrapped * incident.color);
-                return Response{parts.direct * fade, parts.wrapped};
-            });
+                wrapped = max_each(wrapped, where(dot(here.point.normal, l) <= 0,
+                                                  points_.color(Section::response, 3, i)));
+            const Float fade =
+                surface_.material.oriented && !surface_.material.normal_map.textured()
+                    ? here.point.bump_fade(here.point.normal, l)
+                    : 1;
+            scratch_.candidates[index][i] =
+                here.from_punctual(index, [&](const Incident& incident) {
+                    const Response parts =
+                        here.split(l, whole * incident.color, wrapped * incident.color);
+                    return Response{parts.direct * fade, parts.wrapped};
+                });
         }
     }
 
@@ -215,7 +242,8 @@ private:
         for (size_t i = 0; i < size_; ++i) {
             const Junction& here = at(i);
             here.sample_lights([&](size_t index) { return scratch_.candidates[index][i]; });
-            points_.set_light(i, scratch_.incidents[i].direction = lobes(i).sample(here.sequence.point(here.dimensions.direction())));
+            points_.set_light(i, scratch_.incidents[i].direction = lobes(i).sample(
+                                     here.sequence.point(here.dimensions.direction())));
         }
         machine_.run(Section::reflection, size_);
         for (size_t i = 0; i < size_; ++i) {
@@ -267,7 +295,9 @@ private:
 class Probed {
 public:
     explicit Probed(const Probe& probe)
-        : fit(fit_of(probe.material)), points(frame, object, probe.material, Purpose::path, 1), probe_(probe) {
+        : fit(fit_of(probe.material)),
+          points(frame, object, probe.material, Purpose::path, 1),
+          probe_(probe) {
         points.set_probe(0, {probe.uv.x, probe.uv.y}, Vec3(probe.view));
         points.machine.run(Section::point, 1);
     }
@@ -283,7 +313,8 @@ public:
     auto as_openpbr(Use use) const {
         auto values = openpbr_defaults;
         const auto set = [&](std::string_view name, const Color& value) {
-            values[index_of_parameter<OpenPbr>(name)].constant = {first_lane(value.x), first_lane(value.y), first_lane(value.z)};
+            values[index_of_parameter<OpenPbr>(name)].constant = {
+                first_lane(value.x), first_lane(value.y), first_lane(value.z)};
         };
         set("base_color", min_each(points.color(Section::point, PointOutput::color, 0), Color(1)));
         set("base_metalness", Color(share_at(points, PointOutput::metalness, 0)));
@@ -291,7 +322,7 @@ public:
         return use(Probe{{0, values, {}}, probe_.uv, probe_.view});
     }
 
-const ShaderFit& fit;
+    const ShaderFit& fit;
     const FrameView frame{};
     const ObjectView object{};
     ShaderPoints points;
@@ -302,37 +333,49 @@ private:
 
 }  // namespace
 
-void ModelShader<UserModel>::shade(const Wave& wave, const SurfaceView& surface, Batch<Arrival>& arrivals) {
+void ModelShader<UserModel>::shade(const Wave& wave, const SurfaceView& surface,
+                                   Batch<Arrival>& arrivals) {
     Group group(wave, surface, min((arrivals.size() + lanes - 1) / lanes, Machine::max_vectors));
-    arrivals.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) { group.add(arrival, active); });
+    arrivals.for_each(
+        [&](const Arrival& arrival, Mask active, size_t /*first*/) { group.add(arrival, active); });
     group.shade();
 }
 
-Float ModelShader<UserModel>::opacity(const FrameView& frame, const SurfaceView& surface, const Path& path, const Hit& hit) {
-    ShaderPoints points(frame, frame.objects[surface.object], surface.material, Purpose::opacity, 1);
+Float ModelShader<UserModel>::opacity(const FrameView& frame, const SurfaceView& surface,
+                                      const Path& path, const Hit& hit) {
+    ShaderPoints points(frame, frame.objects[surface.object], surface.material, Purpose::opacity,
+                        1);
     points.set_point(0, locate(frame, surface, path, hit), path, hit);
     points.machine.run(Section::point, 1);
-    const Mask from_camera = max_component(abs_each(path.ray.origin - Vec3(frame.camera.origin))) <= 0;
-    return select(from_camera, share_at(points, PointOutput::opacity_to_camera, 0), share_at(points, PointOutput::opacity, 0));
+    const Mask from_camera =
+        max_component(abs_each(path.ray.origin - Vec3(frame.camera.origin))) <= 0;
+    return select(from_camera, share_at(points, PointOutput::opacity_to_camera, 0),
+                  share_at(points, PointOutput::opacity, 0));
 }
 
 Color ModelShader<UserModel>::respond(const Probe& probe, const Vec3& l) {
     Probed probed(probe);
     if (!probe.material.shader->standard) return probed.respond(Section::response, l);
-    return probed.as_openpbr([&](const Probe& standard) { return ModelShader<OpenPbr>::respond(standard, l); });
+    return probed.as_openpbr(
+        [&](const Probe& standard) { return ModelShader<OpenPbr>::respond(standard, l); });
 }
 
 Albedo ModelShader<UserModel>::albedo(const Probe& probe) {
     Probed probed(probe);
     if (probe.material.shader->standard) return probed.as_openpbr(ModelShader<OpenPbr>::albedo);
-    const FittedLobes lobes{probed.fit, {0, 0, 1}, Vec3(probe.view), min(share_at(probed.points, PointOutput::glossy_share, 0), 0.9f)};
+    const FittedLobes lobes{probed.fit,
+                            {0, 0, 1},
+                            Vec3(probe.view),
+                            min(share_at(probed.points, PointOutput::glossy_share, 0), 0.9f)};
     const Rgb formula = mean_of([&](Vec2 u, Float /*spare*/) {
         const Vec3 l = lobes.sample(u);
         const Float pdf = lobes.pdf(l);
         return where((l.z > 0) & (pdf > 0), probed.respond(Section::reflection, l) / (pi * pdf));
     });
-    const Color excess = max_each(probed.points.color(Section::point, PointOutput::albedo, 0), Color(1));
-    return {formula, formula / Rgb(first_lane(excess.x), first_lane(excess.y), first_lane(excess.z))};
+    const Color excess =
+        max_each(probed.points.color(Section::point, PointOutput::albedo, 0), Color(1));
+    return {formula,
+            formula / Rgb(first_lane(excess.x), first_lane(excess.y), first_lane(excess.z))};
 }
 
 }  // namespace matprev

@@ -32,29 +32,36 @@ struct Measurement {
     template <class Integrand>
     float integrate(Integrand integrand) const {
         Float sum;
-        for (size_t i = 0; i < vector_count; ++i) sum += where(weights[i] > 0, integrand(i) * weights[i]);
+        for (size_t i = 0; i < vector_count; ++i)
+            sum += where(weights[i] > 0, integrand(i) * weights[i]);
         return sum_of_lanes(sum);
     }
 
-    float albedo(size_t shape) const { return integrate([&](size_t i) { return shapes[shape][i]; }) / pi; }
+    float albedo(size_t shape) const {
+        return integrate([&](size_t i) { return shapes[shape][i]; }) / pi;
+    }
 };
 
 class Fitter {
 public:
     explicit Fitter(const MaterialView& material)
-        : shader_(*material.shader), points_(frame_, object_, material, Purpose::path, round_vectors) {}
+        : shader_(*material.shader),
+          points_(frame_, object_, material, Purpose::path, round_vectors) {}
 
     ShaderFit fit() {
         const size_t count = points_.machine.output_count(Section::shapes) - 1;
         const bool turns = shader_.view_dependent_shapes != 0;
-        for (uint32_t column = turns ? 0 : ShaderFit::columns - 1; column < ShaderFit::columns; ++column) {
-            Measurement measured = measure(max(square(float(column) / (ShaderFit::columns - 1)), 1e-3f));
+        for (uint32_t column = turns ? 0 : ShaderFit::columns - 1; column < ShaderFit::columns;
+             ++column) {
+            Measurement measured =
+                measure(max(square(float(column) / (ShaderFit::columns - 1)), 1e-3f));
             for (size_t shape = 0; shape < count; ++shape) {
                 const auto entries = row(shape, ShaderFit::albedo_row).subspan(turns ? column : 0);
                 std::ranges::fill(entries, measured.albedo(shape + 1));
             }
             // Head-on, and at about 45 and 70 degrees.
-            if ((ShaderFit::columns - 1 - column) % 3 == 0 && column >= 9) typical_.push_back(std::move(measured));
+            if ((ShaderFit::columns - 1 - column) % 3 == 0 && column >= 9)
+                typical_.push_back(std::move(measured));
         }
         choose_lobes();
         for (size_t shape = 0; shape < count; ++shape) {
@@ -69,7 +76,9 @@ public:
 
 private:
     std::span<float> row(size_t shape, uint32_t index) {
-        return std::span(fit_.table).subspan((shape * ShaderFit::rows_per_shape + index) * ShaderFit::columns, ShaderFit::columns);
+        return std::span(fit_.table)
+            .subspan((shape * ShaderFit::rows_per_shape + index) * ShaderFit::columns,
+                     ShaderFit::columns);
     }
 
     /// `flip` is -1 to measure below the horizon.
@@ -78,15 +87,22 @@ private:
         Machine& machine = points_.machine;
         result.shapes.resize(machine.output_count(Section::shapes));
         const RampLobe broad{up(), 0.5f, 1};
-        const auto tight = [&](size_t round) { return HalfVectorLobe{{up(), float(4U << 2 * round)}, result.v}; };
+        const auto tight = [&](size_t round) {
+            return HalfVectorLobe{{up(), float(4U << 2 * round)}, result.v};
+        };
         for (size_t round = 0; round < rounds; ++round) {
             for (size_t vector = 0; vector < round_vectors; ++vector) {
-                const Sequence sequence(UInt::counting_from((round * round_vectors + vector) * lanes), 0);
-                const Vec3 l = round < broad_rounds ? broad.sample(sequence.point(0)) : tight(round - broad_rounds).sample(sequence.point(0));
+                const Sequence sequence(
+                    UInt::counting_from((round * round_vectors + vector) * lanes), 0);
+                const Vec3 l = round < broad_rounds
+                                   ? broad.sample(sequence.point(0))
+                                   : tight(round - broad_rounds).sample(sequence.point(0));
                 Float density = broad.pdf(l) * float(broad_rounds);
-                for (size_t other = 0; other < tight_rounds; ++other) density += tight(other).pdf(l);
+                for (size_t other = 0; other < tight_rounds; ++other)
+                    density += tight(other).pdf(l);
                 result.directions.push_back(l);
-                result.weights.push_back(where(l.z > 0, 1 / (density * float(round_vectors * lanes))));
+                result.weights.push_back(
+                    where(l.z > 0, 1 / (density * float(round_vectors * lanes))));
                 points_.set_probe(vector, sequence.point(1), result.v);
                 points_.set_light(vector, {l.x, l.y, l.z * flip});
             }
@@ -111,7 +127,8 @@ private:
             for (const Vec3& l : measured.directions) glossy.push_back(lobes.glossy_pdf(l));
             for (size_t k = 0; k < shares.size(); ++k) {
                 moments[k] += measured.integrate([&](size_t i) {
-                    const Float pdf = mix(lobes.broad().pdf(measured.directions[i]), glossy[i], shares[k]);
+                    const Float pdf =
+                        mix(lobes.broad().pdf(measured.directions[i]), glossy[i], shares[k]);
                     return square(measured.shapes[shape][i]) / pdf;
                 });
             }
@@ -135,7 +152,8 @@ private:
         for (int octave = 1; octave <= (shader_.view_dependent_shapes != 0 ? 14 : 1); ++octave) {
             for (const bool mirror : {false, true}) try_lobes(mirror, float(1 << octave), 0.1f);
         }
-        for (const float horizon : {0.0f, 0.33f, 1.0f}) try_lobes(best.mirror, best.exponent, horizon);
+        for (const float horizon : {0.0f, 0.33f, 1.0f})
+            try_lobes(best.mirror, best.exponent, horizon);
         fit_ = best;
     }
 
@@ -144,7 +162,8 @@ private:
         for (size_t shape = 0; shape < count; ++shape) {
             const float behind = abs(below.albedo(shape + 1));
             const bool may_shine = (shader_.view_dependent_shapes >> shape & 1) != 0;
-            const bool wraps = behind > (may_shine ? least_wrapped : 1e-5f) * abs(typical_.back().albedo(shape + 1));
+            const bool wraps = behind > (may_shine ? least_wrapped : 1e-5f) *
+                                            abs(typical_.back().albedo(shape + 1));
             std::ranges::fill(row(shape, ShaderFit::wraps_row), wraps ? 1 : 0);
             fit_.wraps = fit_.wraps || wraps;
         }
@@ -162,7 +181,8 @@ private:
 
 const ShaderFit& fit_of(const MaterialView& material) {
     ShaderState& state = *material.shader->state;
-    if (material.shader->lit) std::call_once(state.fitted, [&] { state.fit = Fitter(material).fit(); });
+    if (material.shader->lit)
+        std::call_once(state.fitted, [&] { state.fit = Fitter(material).fit(); });
     return state.fit;
 }
 

@@ -18,12 +18,15 @@ public:
     void set_probe(size_t vector, Vec2 uv, const Vec3& v);
     void set_light(size_t vector, const Vec3& l) { machine.set(Input::light, vector, mirror(l)); }
 
-    Vec3 normal(size_t vector) const { return mirror(machine.triple(Section::point, PointOutput::normal, vector)); }
+    Vec3 normal(size_t vector) const {
+        return mirror(machine.triple(Section::point, PointOutput::normal, vector));
+    }
     /// A colour with no negative channel. One that is not finite is noted, and becomes black.
     Color color(Section section, size_t output, size_t vector) const {
         const Color value = machine.triple(section, output, vector);
         const Mask finite = abs(value.x + value.y + value.z) < 1e30f;
-        if (any(!finite)) [[unlikely]] shader_.state->not_finite = true;
+        if (any(!finite)) [[unlikely]]
+            shader_.state->not_finite = true;
         return where(finite, max_each(value, Color()));
     }
 
@@ -31,7 +34,9 @@ public:
 
 private:
     template <class T>
-    static Vector3<T> mirror(const Vector3<T>& v) { return {-v.x, v.y, v.z}; }
+    static Vector3<T> mirror(const Vector3<T>& v) {
+        return {-v.x, v.y, v.z};
+    }
 
     void set_object(size_t vectors);
     void set_vertex(Register first, size_t vector, const SurfacePoint& point, const Hit& hit);

@@ -40,7 +40,9 @@ public:
 private:
     using Column = std::array<Float, max_vectors>;
 
-    std::span<const Register> outputs(Section section) const { return program_->sections[size_t(section)].outputs; }
+    std::span<const Register> outputs(Section section) const {
+        return program_->sections[size_t(section)].outputs;
+    }
     template <class Count>
     void interpret(std::span<const Instruction> code, Count vectors);
     void look_up(const Instruction& step, size_t vectors);

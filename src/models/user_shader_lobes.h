@@ -14,14 +14,17 @@ struct FittedLobes {
     Vec3 sample(Vec2 u) const {
         if (!fit.glossy) return broad().sample(u);
         const Mask glossy = choose(glossy_share, u.x);
-        return select(glossy, fit.mirror ? mirrored().sample(u) : halfway().sample(u), broad().sample(u));
+        return select(glossy, fit.mirror ? mirrored().sample(u) : halfway().sample(u),
+                      broad().sample(u));
     }
 
     Float pdf(const Vec3& l) const {
         return fit.glossy ? mix(broad().pdf(l), glossy_pdf(l), glossy_share) : broad().pdf(l);
     }
 
-    Float glossy_pdf(const Vec3& l) const { return fit.mirror ? mirrored().pdf(l) : halfway().pdf(l); }
+    Float glossy_pdf(const Vec3& l) const {
+        return fit.mirror ? mirrored().pdf(l) : halfway().pdf(l);
+    }
     RampLobe broad() const { return {n, fit.horizon, 1}; }
 
 private:

@@ -54,8 +54,9 @@ void Materials::add_shader(const ShaderSpec& spec, MaterialView& view) {
         property.size = {finest.width, finest.height};
     }
     std::vector<fs::path> files;
-    const CompiledShader compiled =
-        color_space_ == ColorSpace::linear ? spec.compiled : compile_shader(shader, color_space_, files);
+    const CompiledShader compiled = color_space_ == ColorSpace::linear
+                                        ? spec.compiled
+                                        : compile_shader(shader, color_space_, files);
     const ShaderPrograms& programs =
         *programs_.emplace_back(std::make_shared<ShaderPrograms>(shader, compiled, color_space_));
     view.shader = &programs.view();

@@ -33,7 +33,8 @@ private:
 
 class HlslShader : public glslang::TShader {
 public:
-    explicit HlslShader(const std::string& source) : TShader(EShLangFragment), text_(source.c_str()) {
+    explicit HlslShader(const std::string& source)
+        : TShader(EShLangFragment), text_(source.c_str()) {
         setStrings(&text_, 1);
         setEntryPoint("matprev_main");
         setEnvInput(glslang::EShSourceHlsl, EShLangFragment, glslang::EShClientVulkan, version);

@@ -225,7 +225,8 @@ private:
     void run_block(Call& frame, const Spirv::Block& block) {
         if (!enter(frame, block.label)) return;
         spend(block.statements.size() * 8);
-        for (const Statement& statement : std::span(block.statements).first(block.statements.size() - 1)) {
+        for (const Statement& statement :
+             std::span(block.statements).first(block.statements.size() - 1)) {
             if (statement.op == spv::Op::OpFunctionCall) {
                 objects_[statement.id] = {statement.type, call(frame, statement), {}};
             } else {
@@ -247,7 +248,8 @@ private:
         } else if (last.op == spv::Op::OpSwitch) {
             Value unmatched = one_;
             for (size_t i = 2; i + 1 < operands.size(); i += 2) {
-                const Value match = equal(values(operands[0])[0], one_.like(float(int32_t(operands[i]))));
+                const Value match =
+                    equal(values(operands[0])[0], one_.like(float(int32_t(operands[i]))));
                 go_to(frame, operands[i + 1], here, match);
                 unmatched = unmatched * negation(match);
             }
@@ -266,7 +268,8 @@ private:
         const std::string_view name = module_.name(statement.operands[0]);
         const auto arguments = statement.operands.subspan(1);
         if (name.starts_with(host_prefix)) {
-            if (!arguments.empty()) return host_(name.substr(host_prefix.size()), values(arguments));
+            if (!arguments.empty())
+                return host_(name.substr(host_prefix.size()), values(arguments));
             bind();
             return {};
         }
@@ -283,7 +286,8 @@ private:
         for (const Target& target : pointer.targets) {
             for (size_t i = 0; i < result.size(); ++i) {
                 const Value cell = now_.memory[target.offset + i];
-                result[i] = result[i].graph != nullptr ? choose(target.chosen, cell, result[i]) : cell;
+                result[i] =
+                    result[i].graph != nullptr ? choose(target.chosen, cell, result[i]) : cell;
             }
         }
         return result;
@@ -385,7 +389,8 @@ private:
         const Spirv::Type& type = module_.types.at(statement.type);
         const uint32_t word = statement.operands[0];
         if (statement.operands.size() > 1)
-            return one_.like(float(std::bit_cast<double>(uint64_t{statement.operands[1]} << 32 | word)));
+            return one_.like(
+                float(std::bit_cast<double>(uint64_t{statement.operands[1]} << 32 | word)));
         if (type.is_float) return one_.like(std::bit_cast<float>(word));
         return one_.like(type.is_signed ? float(int32_t(word)) : float(word));
     }
@@ -488,7 +493,8 @@ private:
 
 }  // namespace
 
-Globals execute(const Spirv& module, Graph& graph, const Globals& bound, const HostFunctions& host) {
+Globals execute(const Spirv& module, Graph& graph, const Globals& bound,
+                const HostFunctions& host) {
     return Executor(module, graph, bound, host).run();
 }
 

@@ -86,7 +86,9 @@ private:
     std::set<uint32_t> dots_, ones_;
 };
 
-inline Value apply(Op op, Value a, Value b = {}, Value c = {}) { return a.graph->make(op, a, b, c); }
+inline Value apply(Op op, Value a, Value b = {}, Value c = {}) {
+    return a.graph->make(op, a, b, c);
+}
 
 inline Value operator+(Value a, Value b) { return apply(Op::add, a, b); }
 inline Value operator-(Value a, Value b) { return apply(Op::subtract, a, b); }

@@ -256,7 +256,8 @@ Values core_operation(spv::Op op, size_t size, const Arguments& arguments) {
             return {result};
         }
         default:
-            return each(arguments, [&](Value x, Value y, Value z) { return core_scalar(op, x, y, z); });
+            return each(arguments,
+                        [&](Value x, Value y, Value z) { return core_scalar(op, x, y, z); });
     }
 }
 
@@ -265,10 +266,12 @@ Values library_operation(uint32_t number, const Arguments& arguments) {
     switch (number) {
         case GLSLstd450Length: return {root(dot_of(a, a))};
         case GLSLstd450Distance:
-            return library_operation(GLSLstd450Length, {core_operation(spv::Op::OpFSub, 0, {a, b})});
+            return library_operation(GLSLstd450Length,
+                                     {core_operation(spv::Op::OpFSub, 0, {a, b})});
         case GLSLstd450Normalize: return a[0].graph->normalize(a);
         case GLSLstd450Cross:
-            return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+            return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                    a[0] * b[1] - a[1] * b[0]};
         case GLSLstd450Reflect: return add_scaled(a, b, dot_of(b, a) * -2);
         case GLSLstd450Refract: return refracted(a, b, arguments[2][0]);
         case GLSLstd450FaceForward: return scaled(a, is_negative(dot_of(arguments[2], b)) * 2 + -1);

@@ -18,9 +18,11 @@ constexpr size_t max_include_depth = 32, max_includes = 1000, max_cached_modules
 
 const ShaderCompiler& compiler() {
     static const ShaderCompiler* const loaded = [] {
-        void* module = dlopen((install_prefix() / "lib/matprev/shader_compiler.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+        void* module = dlopen((install_prefix() / "lib/matprev/shader_compiler.so").c_str(),
+                              RTLD_LAZY | RTLD_LOCAL);
         void* entry = module != nullptr ? dlsym(module, "matprev_shader_compiler") : nullptr;
-        if (entry == nullptr) throw Error(fmt::format("cannot load the shader compiler: {}", dlerror()));
+        if (entry == nullptr)
+            throw Error(fmt::format("cannot load the shader compiler: {}", dlerror()));
         return reinterpret_cast<decltype(&matprev_shader_compiler)>(entry)();
     }();
     return *loaded;
@@ -28,13 +30,25 @@ const ShaderCompiler& compiler() {
 
 /// The stand-ins are always in place, so including one of Unity's files adds nothing.
 bool is_unity_include(const std::string& written) {
-    static constexpr std::array<std::string_view, 16> names{
-        "autolight", "hlslsupport", "lighting", "unitycg", "unityglobalillumination",
-        "unityimagebasedlighting", "unityinstancing", "unitylightingcommon", "unitypbslighting",
-        "unityshaderutilities", "unityshadervariables", "unityshadowlibrary", "unitystandardbrdf",
-        "unitystandardconfig", "unitystandardutils", "unitymetapass"};
+    static constexpr std::array<std::string_view, 16> names{"autolight",
+                                                            "hlslsupport",
+                                                            "lighting",
+                                                            "unitycg",
+                                                            "unityglobalillumination",
+                                                            "unityimagebasedlighting",
+                                                            "unityinstancing",
+                                                            "unitylightingcommon",
+                                                            "unitypbslighting",
+                                                            "unityshaderutilities",
+                                                            "unityshadervariables",
+                                                            "unityshadowlibrary",
+                                                            "unitystandardbrdf",
+                                                            "unitystandardconfig",
+                                                            "unitystandardutils",
+                                                            "unitymetapass"};
     const fs::path file = lowercase(written);
-    return file.extension() == ".cginc" && !file.has_parent_path() && std::ranges::count(names, file.stem().string()) > 0;
+    return file.extension() == ".cginc" && !file.has_parent_path() &&
+           std::ranges::count(names, file.stem().string()) > 0;
 }
 
 /// The files of one pass. The compiler knows them by their index.
@@ -64,7 +78,8 @@ private:
     std::optional<fs::path> locate(const std::string& written, const fs::path& includer) const {
         std::vector<fs::path> folders{includer.parent_path(), fs::path(files[1]).parent_path()};
         if (written.starts_with("Assets") || written.starts_with("Packages")) {
-            for (fs::path above = fs::absolute(includer).lexically_normal(); above.has_relative_path();)
+            for (fs::path above = fs::absolute(includer).lexically_normal();
+                 above.has_relative_path();)
                 folders.push_back(above = above.parent_path());
         }
         for (const fs::path& folder : folders) {
@@ -77,18 +92,23 @@ private:
     IncludedFile open(const std::string& written, const fs::path& includer, size_t depth) {
         if (written.find("com.unity.render-pipelines") != std::string::npos ||
             written.find("com.unity.shadergraph") != std::string::npos) {
-            throw Error("URP, HDRP and Shader Graph shaders are not supported\n  only the built-in pipeline's are");
+            throw Error(
+                "URP, HDRP and Shader Graph shaders are not supported\n  only the built-in "
+                "pipeline's are");
         }
         if (depth > max_include_depth) {
-            throw Error(fmt::format("\"{}\" includes itself, directly or through other files\n"
-                                    "  guard it with #ifndef, #define and #endif", excerpt(written)));
+            throw Error(
+                fmt::format("\"{}\" includes itself, directly or through other files\n"
+                            "  guard it with #ifndef, #define and #endif",
+                            excerpt(written)));
         }
-        if (files.size() > max_includes) throw Error(fmt::format("more than {} files are included", max_includes));
+        if (files.size() > max_includes)
+            throw Error(fmt::format("more than {} files are included", max_includes));
         const auto file = locate(written, includer);
         if (!file && is_unity_include(written)) return {"0", "\n"};
         if (!file) {
-            throw Error(fmt::format("cannot find the include \"{}\"\n  its path is relative to {}", excerpt(written),
-                                    includer.string()));
+            throw Error(fmt::format("cannot find the include \"{}\"\n  its path is relative to {}",
+                                    excerpt(written), includer.string()));
         }
         std::string text = read_shader_source(*file) + "\n";
         require_ascii(text, file->string(), 1);
@@ -108,13 +128,15 @@ struct LoggedError {
     explicit LoggedError(const std::string& log) : message(log.substr(0, log.find('\n'))) {
         const size_t start = log.find("ERROR: ");
         if (start == std::string::npos) return;
-        if (log.find("Recursion detected") != std::string::npos) message = "a function calls itself, which HLSL forbids";
+        if (log.find("Recursion detected") != std::string::npos)
+            message = "a function calls itself, which HLSL forbids";
         std::istringstream text(log.substr(start + 7));
         if (!(std::getline(text, file, ':') >> line)) return;
         std::getline(text.ignore(2), message);
         if (message.starts_with("'' : ")) message.erase(0, 5);
         message.erase(message.find_last_not_of(' ') + 1);
-        for (size_t at = 0; (at = message.find("matprev_")) != std::string::npos;) message.erase(at, 8);
+        for (size_t at = 0; (at = message.find("matprev_")) != std::string::npos;)
+            message.erase(at, 8);
         // The parser says "'x' : Expected".
         if (const size_t end = message.find(" : Expected"); end != std::string::npos)
             message = fmt::format("syntax error: expected {}", message.substr(0, end));
@@ -124,7 +146,8 @@ struct LoggedError {
     size_t line = 0;
 };
 
-Unit preprocess(const fs::path& file, const Pass& pass, const PassOptions& options, std::vector<fs::path>& files) {
+Unit preprocess(const fs::path& file, const Pass& pass, const PassOptions& options,
+                std::vector<fs::path>& files) {
     std::string source;
     for (const std::string& macro : options.defined) source += fmt::format("#define {}\n", macro);
     source += stand_ins;
@@ -133,7 +156,8 @@ Unit preprocess(const fs::path& file, const Pass& pass, const PassOptions& optio
         source += fmt::format("#line {} \"1\"\n{}\n", block.line, block.text);
     }
     Includes includes(file);
-    const Compiled result = compiler().preprocess(source, std::bind_front(&Includes::find, &includes));
+    const Compiled result =
+        compiler().preprocess(source, std::bind_front(&Includes::find, &includes));
     for (const std::string& name : std::span(includes.files).subspan(1)) {
         if (std::ranges::count(files, fs::path(name)) == 0) files.emplace_back(name);
     }
@@ -144,23 +168,29 @@ Unit preprocess(const fs::path& file, const Pass& pass, const PassOptions& optio
                             includes.problem.empty() ? error.message : includes.problem));
 }
 
-std::shared_ptr<const Spirv> compile(const Unit& unit, const std::string& text, const std::string& place) {
+std::shared_ptr<const Spirv> compile(const Unit& unit, const std::string& text,
+                                     const std::string& place) {
     static std::map<std::string, std::shared_ptr<const Spirv>> cache;
     if (const auto found = cache.find(text); found != cache.end()) return found->second;
     Compiled result = compiler().compile(text);
     if (!result.succeeded && !result.spirv.empty()) {
-        throw Error(fmt::format("{}: the HLSL compiler cannot translate this program\n  look for an operation on "
-                                "mismatched types ({})", place, result.log.substr(0, result.log.find('\n'))));
+        throw Error(fmt::format(
+            "{}: the HLSL compiler cannot translate this program\n  look for an operation on "
+            "mismatched types ({})",
+            place, result.log.substr(0, result.log.find('\n'))));
     }
     if (!result.succeeded) {
         const LoggedError error(result.log);
         const std::string line = unit.place_of(error.line);
         if (error.line == 0) throw Error(fmt::format("{}: {}", place, error.message));
-        throw Error(line.empty() ? fmt::format("{}: cannot call the program's functions as Unity does: {}", place, error.message)
-                                 : fmt::format("{}: {}", line, error.message));
+        throw Error(line.empty()
+                        ? fmt::format("{}: cannot call the program's functions as Unity does: {}",
+                                      place, error.message)
+                        : fmt::format("{}: {}", line, error.message));
     }
     if (cache.size() == max_cached_modules) cache.clear();
-    return cache[text] = at_place(place, [&] { return std::make_shared<const Spirv>(std::move(result.spirv)); });
+    return cache[text] = at_place(
+               place, [&] { return std::make_shared<const Spirv>(std::move(result.spirv)); });
 }
 
 }  // namespace
@@ -191,11 +221,18 @@ CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOpti
     const std::scoped_lock lock(one_at_a_time);
     const Unit unit = preprocess(file, pass, options, files);
     const std::string place = fmt::format("{}:{}", file.string(), pass.line());
-    CompiledPass result{{}, at_place(place, [&] {
-        return options.surface ? surface_harness(unit, *options.surface) : fragment_harness(unit, options.vertex, options.fragment);
-    }), unit.uniforms};
+    CompiledPass result{{},
+                        at_place(place,
+                                 [&] {
+                                     return options.surface
+                                                ? surface_harness(unit, *options.surface)
+                                                : fragment_harness(unit, options.vertex,
+                                                                   options.fragment);
+                                 }),
+                        unit.uniforms};
     result.module = compile(unit, unit.text() + result.harness.text, place);
-    result.uniforms.insert(result.uniforms.end(), result.harness.uniforms.begin(), result.harness.uniforms.end());
+    result.uniforms.insert(result.uniforms.end(), result.harness.uniforms.begin(),
+                           result.harness.uniforms.end());
     return result;
 }
 

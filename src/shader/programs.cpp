@@ -13,7 +13,8 @@ using Ambient = Conditions::Ambient;
 Value brightest(const Values& color) { return maximum(color[0], maximum(color[1], color[2])); }
 
 Value luminance_of(const Values& color) {
-    return color[0] * luminance(Rgb(1, 0, 0)) + color[1] * luminance(Rgb(0, 1, 0)) + color[2] * luminance(Rgb(0, 0, 1));
+    return color[0] * luminance(Rgb(1, 0, 0)) + color[1] * luminance(Rgb(0, 1, 0)) +
+           color[2] * luminance(Rgb(0, 0, 1));
 }
 
 /// The colour `a + b * scale`.
@@ -21,20 +22,25 @@ Values add_color(const Values& a, const Values& b, Value scale) {
     return {a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale};
 }
 
-Values subtract_color(const Values& a, const Values& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+Values subtract_color(const Values& a, const Values& b) {
+    return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
 
 bool any_uses(const Values& values, uint32_t bits) {
     return std::ranges::any_of(values, [&](Value value) { return value.uses(bits); });
 }
 
-void append(Values& values, const Values& more) { values.insert(values.end(), more.begin(), more.end()); }
+void append(Values& values, const Values& more) {
+    values.insert(values.end(), more.begin(), more.end());
+}
 
 }  // namespace
 
 /// Runs the shader under several conditions, and takes differences to tell light from glow.
 class ShaderPrograms::Builder {
 public:
-    Builder(const UserShader& shader, const CompiledShader& compiled, ColorSpace color_space, ShaderPrograms& result)
+    Builder(const UserShader& shader, const CompiledShader& compiled, ColorSpace color_space,
+            ShaderPrograms& result)
         : compiled_(compiled),
           runner_(shader, color_space),
           graph_(runner_.graph()),
@@ -52,7 +58,9 @@ public:
 
 private:
     /// What a run shows: its output, scaled so that blending by opacity gives the pass's blend.
-    Values shown(const Globals& run) const { return add_color(black_, run.at("matprev_output"), scale_); }
+    Values shown(const Globals& run) const {
+        return add_color(black_, run.at("matprev_output"), scale_);
+    }
 
     Globals run(Conditions conditions, const CompiledPass* pass = nullptr) {
         conditions.faceted = faceted_;
@@ -68,7 +76,8 @@ private:
         const Value alpha = dark.at("matprev_output")[3], source = factor(compiled_.source, alpha);
         Value opacity = 1 - factor(compiled_.target, alpha);
         scale_ = source;
-        if (compiled_.source == BlendFactor::alpha && compiled_.target == BlendFactor::one_minus_alpha) {
+        if (compiled_.source == BlendFactor::alpha &&
+            compiled_.target == BlendFactor::one_minus_alpha) {
             opacity = source;
             scale_ = one_;
         } else if (!opacity.is(1)) {
@@ -78,7 +87,9 @@ private:
             scale_ = source / maximum(opacity, one_.like(1e-6f));
         }
         opacity = opacity * negation(dark.at("discard")[0]);
-        return compiled_.alpha_cutoff ? opacity * negation(less(alpha, one_.like(*compiled_.alpha_cutoff))) : opacity;
+        return compiled_.alpha_cutoff
+                   ? opacity * negation(less(alpha, one_.like(*compiled_.alpha_cutoff)))
+                   : opacity;
     }
 
     /// An opaque object hides its own back faces, and a sheet is more use with two sides.
@@ -93,7 +104,8 @@ private:
         conditions.base_pass = !compiled_.is_surface;
         const Values lit = shown(run(conditions));
         conditions.light = Light::given;
-        if (!any_uses(lit, Uses::light) && !any_uses(shown(run(conditions)), Uses::light)) return black_;
+        if (!any_uses(lit, Uses::light) && !any_uses(shown(run(conditions)), Uses::light))
+            return black_;
         conditions.light = Light::none;
         return subtract_color(lit, shown(run(conditions)));
     }
@@ -101,12 +113,16 @@ private:
     SectionOutputs forward(const Values& point) {
         SectionOutputs outputs;
         outputs[size_t(Section::point)] = point;
-        const Globals first = run({.light = Light::given, .ambient = Ambient::given, .shadowed = true});
-        Values &main = outputs[size_t(Section::main_light)], &more = outputs[size_t(Section::added_light)];
+        const Globals first =
+            run({.light = Light::given, .ambient = Ambient::given, .shadowed = true});
+        Values &main = outputs[size_t(Section::main_light)],
+               &more = outputs[size_t(Section::added_light)];
         main = shown(first);
         append(main, first.at("matprev_light_buffer"));
         if (compiled_.is_surface || compiled_.add) {
-            const Globals further = run({.light = Light::given, .shadowed = true, .base_pass = false}, compiled_.add ? &*compiled_.add : nullptr);
+            const Globals further =
+                run({.light = Light::given, .shadowed = true, .base_pass = false},
+                    compiled_.add ? &*compiled_.add : nullptr);
             more = shown(further);
             append(more, further.at("matprev_light_buffer"));
         } else {
@@ -122,10 +138,13 @@ private:
         std::vector<Term> terms = split_into_terms(response);
         smooth_term_count_ = terms.size();
         if (terms.size() > ShaderFit::max_shapes) {
-            terms = {{response[0], {one_, zero_, zero_}}, {response[1], {zero_, one_, zero_}}, {response[2], {zero_, zero_, one_}}};
+            terms = {{response[0], {one_, zero_, zero_}},
+                     {response[1], {zero_, one_, zero_}},
+                     {response[2], {zero_, zero_, one_}}};
         }
         const Values position = graph_.inputs(Input::point, 3);
-        const Value cos_view = graph_.dot(normal_, graph_.normalize(subtract_color(graph_.inputs(Input::eye, 3), position)));
+        const Value cos_view = graph_.dot(
+            normal_, graph_.normalize(subtract_color(graph_.inputs(Input::eye, 3), position)));
         albedo_ = wrapped_ = black_;
         shapes_ = {luminance_of(response)};
         Value glossy = zero_, total = zero_;
@@ -133,12 +152,14 @@ private:
             const auto& [shape, color] = terms[index];
             const bool turns = shape.uses(Uses::eye);
             const auto measured = [&](uint32_t row, Value cosine) {
-                return graph_.make(Op::table, cosine, {}, {}, index * ShaderFit::rows_per_shape + row);
+                return graph_.make(Op::table, cosine, {}, {},
+                                   index * ShaderFit::rows_per_shape + row);
             };
             const Value integral = measured(ShaderFit::albedo_row, turns ? cos_view : one_);
             const Value weight = apply(Op::absolute, luminance_of(color) * integral);
             albedo_ = add_color(albedo_, color, integral);
-            wrapped_ = add_color(wrapped_, color, turns ? shape * measured(ShaderFit::wraps_row, one_) : shape);
+            wrapped_ = add_color(wrapped_, color,
+                                 turns ? shape * measured(ShaderFit::wraps_row, one_) : shape);
             total = total + weight;
             if (turns) glossy = glossy + weight * measured(ShaderFit::share_row, one_);
             shapes_.push_back(shape);
@@ -150,7 +171,8 @@ private:
     /// A shader that answers only to ambient light reflects its surroundings as Lambert's does.
     Values ambient_as_diffuse(const Values& glow) {
         const Values color = subtract_color(shown(run({.ambient = Ambient::white})), glow);
-        return add_color(black_, color, maximum(graph_.dot(normal_, graph_.inputs(Input::light, 3)), zero_));
+        return add_color(black_, color,
+                         maximum(graph_.dot(normal_, graph_.inputs(Input::light, 3)), zero_));
     }
 
     SectionOutputs path(Values point) {
@@ -167,7 +189,8 @@ private:
             view_.per_vertex = count > smooth_term_count_ && count + 2 >= 3 * smooth_term_count_;
             if (!view_.per_vertex) reflection_ = response;
         }
-        append(response, view_.per_vertex ? added({.light = Light::unit, .lit_corners_only = true}) : black_);
+        append(response,
+               view_.per_vertex ? added({.light = Light::unit, .lit_corners_only = true}) : black_);
         std::ranges::copy(albedo_, point.begin() + PointOutput::albedo);
         point[PointOutput::glossy_share] = glossy_share_;
 
@@ -181,7 +204,9 @@ private:
     }
 
     /// Two runs never share a loop, so their difference is not known to be 0.
-    bool has_loops() const { return std::ranges::count(graph_.nodes(), Op::repeat, &Graph::Node::op) > 0; }
+    bool has_loops() const {
+        return std::ranges::count(graph_.nodes(), Op::repeat, &Graph::Node::op) > 0;
+    }
 
     std::array<ShaderProgram, size_t(Purpose::count)> programs(bool faceted) {
         faceted_ = faceted;
@@ -212,7 +237,8 @@ private:
         }
         std::array<ShaderProgram, size_t(Purpose::count)> views;
         for (size_t purpose = 0; purpose < views.size(); ++purpose) {
-            views[purpose] = result_.bytecode_.emplace_back(schedule(graph_, outputs[purpose])).view();
+            views[purpose] =
+                result_.bytecode_.emplace_back(schedule(graph_, outputs[purpose])).view();
             result_.uses |= views[purpose].uses;
         }
         return views;
@@ -232,7 +258,8 @@ private:
     size_t smooth_term_count_ = 0;
 };
 
-ShaderPrograms::ShaderPrograms(const UserShader& shader, const CompiledShader& compiled, ColorSpace color_space)
+ShaderPrograms::ShaderPrograms(const UserShader& shader, const CompiledShader& compiled,
+                               ColorSpace color_space)
     : place_(compiled.place) {
     view_.state = &state_;
     view_.place = place_;

@@ -10,7 +10,8 @@ namespace matprev {
 /// The bytecode of one material, with its values folded in. It owns what its view points to.
 class ShaderPrograms {
 public:
-    ShaderPrograms(const UserShader& shader, const CompiledShader& compiled, ColorSpace color_space);
+    ShaderPrograms(const UserShader& shader, const CompiledShader& compiled,
+                   ColorSpace color_space);
 
     const ShaderView& view() const { return view_; }
 

@@ -14,20 +14,23 @@ Values joined(Values values, const Values& more) {
 
 }  // namespace
 
-Runner::Runner(const UserShader& shader, ColorSpace color_space) : shader_(shader), color_space_(color_space) {
+Runner::Runner(const UserShader& shader, ColorSpace color_space)
+    : shader_(shader), color_space_(color_space) {
     bind_properties();
     bind_object();
     graph_.assume_unit(graph_.inputs(Input::light, 3));
     graph_.assume_unit(graph_.inputs(Input::point + Member::normal, 3));
     for (size_t axis = 0; axis < 2; ++axis) {
         const Values from = graph_.inputs(Input::point, Member::size);
-        const Values to = graph_.inputs(Register(Input::neighbours + axis * Member::size), Member::size);
+        const Values to =
+            graph_.inputs(Register(Input::neighbours + axis * Member::size), Member::size);
         for (size_t i = 0; i < from.size(); ++i) at_neighbour_[axis][from[i].id] = to[i];
     }
 }
 
 Values Runner::constants(const Property& property) {
-    const bool is_color = property.kind == Property::Kind::color || property.gamma || (property.is_image() && !property.data);
+    const bool is_color = property.kind == Property::Kind::color || property.gamma ||
+                          (property.is_image() && !property.data);
     Values values;
     for (const float number : property.value) {
         const bool decode = is_color && color_space_ == ColorSpace::linear && values.size() < 3;
@@ -38,16 +41,20 @@ Values Runner::constants(const Property& property) {
 
 void Runner::bind_properties() {
     const auto four = [&](float x, float y, float z, float w) {
-        return Values{graph_.constant(x), graph_.constant(y), graph_.constant(z), graph_.constant(w)};
+        return Values{graph_.constant(x), graph_.constant(y), graph_.constant(z),
+                      graph_.constant(w)};
     };
     float slot = 0;
     for (const Property& property : shader_.lab.properties) {
         ++slot;
-        shared_[property.name] = property.is_image() ? Values{graph_.constant(slot)} : constants(property);
+        shared_[property.name] =
+            property.is_image() ? Values{graph_.constant(slot)} : constants(property);
         if (!property.is_image()) continue;
         const auto& [width, height] = property.size;
-        shared_.try_emplace(property.name + "_ST", four(property.tiling.x, property.tiling.y, property.offset.x, property.offset.y));
-        shared_.try_emplace(property.name + "_TexelSize", four(1 / width, 1 / height, width, height));
+        shared_.try_emplace(property.name + "_ST", four(property.tiling.x, property.tiling.y,
+                                                        property.offset.x, property.offset.y));
+        shared_.try_emplace(property.name + "_TexelSize",
+                            four(1 / width, 1 / height, width, height));
         shared_.try_emplace(property.name + "_HDR", four(1, 1, 0, 0));
     }
 }
@@ -77,8 +84,12 @@ void Runner::bind_light(Globals& bound, const Conditions& conditions) {
     for (size_t corner = 0; corner < 3 && conditions.lit_corners_only; ++corner) {
         const Values& to_object = bound["unity_WorldToObject"];
         Values local;
-        for (auto row = to_object.begin(); local.size() < 3; row += 4) local.push_back(graph_.dot({row, row + 3}, direction));
-        lit[corner] = less(zero, graph_.dot(local, graph_.inputs(Register(Input::corners + corner * Member::size + Member::normal), 3)));
+        for (auto row = to_object.begin(); local.size() < 3; row += 4)
+            local.push_back(graph_.dot({row, row + 3}, direction));
+        lit[corner] = less(
+            zero, graph_.dot(local, graph_.inputs(Register(Input::corners + corner * Member::size +
+                                                           Member::normal),
+                                                  3)));
     }
     if (conditions.light == Conditions::Light::none) {
         direction = graph_.inputs(Input::point + Member::normal, 3);
@@ -87,7 +98,8 @@ void Runner::bind_light(Globals& bound, const Conditions& conditions) {
     const bool given = conditions.light == Conditions::Light::given;
     const Value level = conditions.light == Conditions::Light::unit ? one : zero;
     bound["_WorldSpaceLightPos0"] = direction;
-    bound["_LightColor0"] = joined(given ? graph_.inputs(Input::light_color, 3) : Values(3, level), {one});
+    bound["_LightColor0"] =
+        joined(given ? graph_.inputs(Input::light_color, 3) : Values(3, level), {one});
     bound["matprev_atten"] = conditions.shadowed ? graph_.inputs(Input::atten, 1) : Values{one};
     bound["matprev_light_buffer"] = given ? graph_.inputs(Input::light_buffer, 4) : Values();
     bound["matprev_corner_lit"] = lit;
@@ -97,7 +109,8 @@ void Runner::bind_light(Globals& bound, const Conditions& conditions) {
 Globals Runner::run(const CompiledPass& pass, const Conditions& conditions) {
     Globals bound = shared_;
     // The kernel turns normals toward the viewer. A shader that asks for the side does that itself.
-    const Value side = pass.harness.reads_facing ? shared_["matprev_facing"][0] : graph_.constant(1);
+    const Value side =
+        pass.harness.reads_facing ? shared_["matprev_facing"][0] : graph_.constant(1);
     bound["matprev_point"] = vertex(Input::point, side);
     Values& corners = bound["matprev_corners"];
     for (size_t corner = 0; corner < 3; ++corner)
@@ -105,15 +118,18 @@ Globals Runner::run(const CompiledPass& pass, const Conditions& conditions) {
     bound["matprev_faceted"] = {graph_.constant(conditions.faceted ? 1 : 0)};
     bound["matprev_base_pass"] = {graph_.constant(conditions.base_pass ? 1 : 0)};
     bind_light(bound, conditions);
-    return execute(*pass.module, graph_, bound, [&](std::string_view name, const std::vector<Values>& arguments) {
-        return call(name, arguments, conditions);
-    });
+    return execute(*pass.module, graph_, bound,
+                   [&](std::string_view name, const std::vector<Values>& arguments) {
+                       return call(name, arguments, conditions);
+                   });
 }
 
-Values Runner::call(std::string_view name, const std::vector<Values>& arguments, const Conditions& conditions) {
+Values Runner::call(std::string_view name, const std::vector<Values>& arguments,
+                    const Conditions& conditions) {
     const Values& first = arguments[0];
     if (name == "ddx" || name == "ddy") return derivative(first, name == "ddx" ? 0 : 1);
-    if (name == "texture") return sample(property_in(first[0]), arguments.at(1), arguments.at(2)[0]);
+    if (name == "texture")
+        return sample(property_in(first[0]), arguments.at(1), arguments.at(2)[0]);
     if (name == "cube") return sample_cube(property_in(first[0]), arguments.at(1));
     if (name == "ambient") {
         if (conditions.ambient != Conditions::Ambient::given) return Values(4, graph_.constant(1));
@@ -133,7 +149,8 @@ const Property* Runner::property_in(Value slot) const {
     const auto number = slot.constant();
     if (!number) throw Error("a texture must not be chosen by a value that varies");
     const auto& properties = shader_.lab.properties;
-    return *number >= 1 && *number <= float(properties.size()) ? &properties[size_t(*number) - 1] : nullptr;
+    return *number >= 1 && *number <= float(properties.size()) ? &properties[size_t(*number) - 1]
+                                                               : nullptr;
 }
 
 Values Runner::sample(const Property* property, Values uv, Value level) {
@@ -150,14 +167,17 @@ Values Runner::sample(const Property* property, Values uv, Value level) {
     const bool follows_mesh = std::ranges::none_of(uv, [](Value value) {
         return !value.uses(Uses::uv) || value.uses(Uses::light | Uses::geometry | Uses::eye);
     });
-    const float scale = follows_mesh && !property->nearest ? abs(property->tiling.x * property->tiling.y) : 0;
-    const Value area = level.is(-1) ? graph_.inputs(Input::footprint, 1)[0] * scale
-                                    : apply(Op::pow, level.like(4), level) * (1 / (size.x * size.y));
+    const float scale =
+        follows_mesh && !property->nearest ? abs(property->tiling.x * property->tiling.y) : 0;
+    const Value area = level.is(-1)
+                           ? graph_.inputs(Input::footprint, 1)[0] * scale
+                           : apply(Op::pow, level.like(4), level) * (1 / (size.x * size.y));
     for (size_t axis = 0; axis < 2; ++axis) {
         const float texels = axis == 0 ? size.x : size.y;
         Value& at = uv[axis];
         if (property->nearest) at = (apply(Op::floor, at * texels) + 0.5f) * (1 / texels);
-        if (property->clamp) at = minimum(maximum(at, at.like(0.5f / texels)), at.like(1 - 0.5f / texels));
+        if (property->clamp)
+            at = minimum(maximum(at, at.like(0.5f / texels)), at.like(1 - 0.5f / texels));
     }
     return graph_.fetch(Op::texture, uv[0], uv[1], area, *property->parameter);
 }
@@ -174,14 +194,16 @@ Values Runner::sample_cube(const Property* property, const Values& direction) {
 
 Values Runner::derivative(const Values& values, size_t axis) {
     Values changes;
-    for (const Value& value : values) changes.push_back(graph_.substitute(value, at_neighbour_[axis]) - value);
+    for (const Value& value : values)
+        changes.push_back(graph_.substitute(value, at_neighbour_[axis]) - value);
     return changes;
 }
 
 bool Runner::is_nonzero(Value value) {
     std::map<uint32_t, Value> replaced;
     const auto set = [&](Register first, std::initializer_list<float> numbers) {
-        for (const float number : numbers) replaced[graph_.inputs(first++, 1)[0].id] = graph_.constant(number);
+        for (const float number : numbers)
+            replaced[graph_.inputs(first++, 1)[0].id] = graph_.constant(number);
     };
     set(Input::object_to_world, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
     set(Input::world_to_object, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});

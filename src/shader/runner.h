@@ -41,7 +41,8 @@ private:
     Values vertex(Register first, Value side);
     void bind_light(Globals& bound, const Conditions& conditions);
 
-    Values call(std::string_view name, const std::vector<Values>& arguments, const Conditions& conditions);
+    Values call(std::string_view name, const std::vector<Values>& arguments,
+                const Conditions& conditions);
     const Property* property_in(Value slot) const;
     Values sample(const Property* property, Values uv, Value level);
     Values sample_cube(const Property* property, const Values& direction);

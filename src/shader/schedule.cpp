@@ -28,7 +28,8 @@ public:
 
     Bytecode run() {
         Values all;
-        for (const Values& section : outputs_) all.insert(all.end(), section.begin(), section.end());
+        for (const Values& section : outputs_)
+            all.insert(all.end(), section.begin(), section.end());
         const std::vector<uint32_t> live = needed_by(all);
         assign_rates(live);
         count_readers(live, all);
@@ -69,14 +70,16 @@ private:
         Values usual;
         for (const Values& section : std::span(outputs_).first(size_t(Section::wrapped)))
             usual.insert(usual.end(), section.begin(), section.end());
-        const bool loops = std::ranges::any_of(live, [&](uint32_t id) { return nodes_[id].op == Op::repeat; });
+        const bool loops =
+            std::ranges::any_of(live, [&](uint32_t id) { return nodes_[id].op == Op::repeat; });
         const std::vector<uint32_t> eager = loops ? live : needed_by(usual);
         for (const uint32_t id : live) {
             const Node& node = nodes_[id];
             if (node.op == Op::channel) {
                 rates_[id] = rates_[node.operands[0]];
             } else if ((node.uses & ~Uses::object) != 0) {
-                rates_[id] = (node.uses & Uses::light) == 0 && std::ranges::binary_search(eager, id) ? 1 : 2;
+                rates_[id] =
+                    (node.uses & Uses::light) == 0 && std::ranges::binary_search(eager, id) ? 1 : 2;
             }
         }
     }
@@ -166,7 +169,8 @@ private:
         std::map<uint32_t, uint32_t> body_starts;
         for (const auto& [id, node] : steps) {
             const auto [a, b, c] = node.operands;
-            Instruction step{node.op, 0, registers_[a], registers_[b], registers_[c], node.immediate};
+            Instruction step{node.op,       0, registers_[a], registers_[b], registers_[c],
+                             node.immediate};
             if (node.op == Op::repeat) {
                 emit_assignments(steps, id, code);
                 step.immediate = body_starts.at(a);

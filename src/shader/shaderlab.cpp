@@ -49,12 +49,15 @@ public:
             throw Error(subshaders_[0].refusal);
         }
         if (usable == subshaders_.end()) {
-            throw Error(fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and "
-                                    "UsePass are not supported", lab_.file.string()));
+            throw Error(
+                fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and "
+                            "UsePass are not supported",
+                            lab_.file.string()));
         }
         lab_.passes = usable->passes;
         lab_.warnings = usable->warnings;
-        for (Pass& pass : lab_.passes) pass.code.insert(pass.code.begin(), state.code.begin(), state.code.end());
+        for (Pass& pass : lab_.passes)
+            pass.code.insert(pass.code.begin(), state.code.begin(), state.code.end());
         return std::move(lab_);
     }
 
@@ -63,8 +66,9 @@ private:
 
     const Token& next() {
         if (position_ == tokens_.size()) {
-            fail("the file ends too early",
-                 "a } or ENDCG is missing; if the text has lost its line breaks, // hides the rest");
+            fail(
+                "the file ends too early",
+                "a } or ENDCG is missing; if the text has lost its line breaks, // hides the rest");
         }
         return tokens_[position_++];
     }
@@ -77,7 +81,8 @@ private:
     }
 
     static std::string describe(const Token& token) {
-        return token.text.empty() ? "the end of the file" : fmt::format("\"{}\"", excerpt(token.content()));
+        return token.text.empty() ? "the end of the file"
+                                  : fmt::format("\"{}\"", excerpt(token.content()));
     }
 
     std::string located(std::string_view message) const {
@@ -100,7 +105,8 @@ private:
         const Token& token = next();
         float value = 0;
         const char* start = token.text.data();
-        if (token.is_word() || std::from_chars(start, start + token.text.size(), value).ec != std::errc())
+        if (token.is_word() ||
+            std::from_chars(start, start + token.text.size(), value).ec != std::errc())
             fail(fmt::format("found {}", describe(token)), "expected a number");
         return sign * value;
     }
@@ -131,7 +137,9 @@ private:
 
     static void apply_attribute(const std::vector<std::string>& words, Property& property) {
         const std::string name = lowercase(words[0]), prefix = uppercase(property.name) + "_";
-        const auto keyword = [&](const char* suffix) { return words.size() > 1 ? words[1] : prefix + suffix; };
+        const auto keyword = [&](const char* suffix) {
+            return words.size() > 1 ? words[1] : prefix + suffix;
+        };
         if (name == "gamma") property.gamma = true;
         if (name == "normal") property.data = true;
         if (name == "toggle" || name == "materialtoggle") property.keywords = {"", keyword("ON")};
@@ -144,9 +152,10 @@ private:
     void read_type(Property& property) {
         using enum Property::Kind;
         static const std::map<std::string, Property::Kind> kinds{
-            {"float", number}, {"int", number}, {"integer", number}, {"range", number},
-            {"color", color}, {"vector", vector}, {"2d", texture}, {"rect", texture},
-            {"3d", texture}, {"2darray", texture}, {"any", texture}, {"cube", cube}, {"cubearray", cube}};
+            {"float", number},  {"int", number},      {"integer", number}, {"range", number},
+            {"color", color},   {"vector", vector},   {"2d", texture},     {"rect", texture},
+            {"3d", texture},    {"2darray", texture}, {"any", texture},    {"cube", cube},
+            {"cubearray", cube}};
         const Token& type = next();
         const auto found = kinds.find(lowercase(type.text));
         if (found == kinds.end()) {
@@ -167,7 +176,8 @@ private:
         if (property.is_image()) {
             const std::string name = lowercase(next().content());
             property.value = default_texel(name);
-            property.data = property.data || name == "bump" || name == "lineargray" || names_normal_map(property.name);
+            property.data = property.data || name == "bump" || name == "lineargray" ||
+                            names_normal_map(property.name);
             if (peek().text == "{") skip_braces();
         } else if (accept("(")) {
             property.value = {number()};
@@ -185,7 +195,8 @@ private:
             std::vector<std::vector<std::string>> attributes;
             while (accept("[")) attributes.push_back(attribute());
             const Token& name = next();
-            if (!name.is_word()) fail(fmt::format("found {}", describe(name)), "expected a property's name");
+            if (!name.is_word())
+                fail(fmt::format("found {}", describe(name)), "expected a property's name");
             Property property;
             property.name = name.text;
             expect("(");
@@ -197,7 +208,8 @@ private:
             accept(";");
             for (const auto& words : attributes) apply_attribute(words, property);
             if (lab_.properties.size() == max_properties)
-                fail("there are too many properties", fmt::format("the limit is {}", max_properties));
+                fail("there are too many properties",
+                     fmt::format("the limit is {}", max_properties));
             if (lab_.find(property.name) == nullptr) lab_.properties.push_back(std::move(property));
         }
     }
@@ -240,7 +252,8 @@ private:
             if (key == "lightmode") state.light_mode = value;
             if ((key == "renderpipeline" && !value.empty()) || value == "universalforward") {
                 other_pipeline_ = other_pipeline_ || subshaders_.size() == 1;
-                refuse("URP and HDRP shaders are not supported\n  only the built-in pipeline's are");
+                refuse(
+                    "URP and HDRP shaders are not supported\n  only the built-in pipeline's are");
             }
         }
     }
@@ -263,10 +276,12 @@ private:
         } else if (word == "blend") {
             read_blend(state);
         } else if (word == "grabpass") {
-            refuse("GrabPass is not supported\n  for refraction, use openpbr's transmission_weight");
+            refuse(
+                "GrabPass is not supported\n  for refraction, use openpbr's transmission_weight");
         } else if (word == "usepass") {
             const std::string name = next().content();
-            if (!lowercase(name).ends_with("shadowcaster")) ignore(fmt::format("UsePass \"{}\"", excerpt(name)));
+            if (!lowercase(name).ends_with("shadowcaster"))
+                ignore(fmt::format("UsePass \"{}\"", excerpt(name)));
         } else if (word == "stencil") {
             ignore("Stencil");
         } else if (word == "blendop" || word == "alphatest" || word == "ztest") {

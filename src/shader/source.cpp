@@ -24,7 +24,8 @@ size_t string_length(std::string_view text) {
 
 size_t token_length(std::string_view text) {
     if (text[0] == '"') return string_length(text);
-    const bool number = is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]));
+    const bool number =
+        is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]));
     if (!number && !is_letter(text[0])) return 1;
     size_t length = 1;
     for (; length < text.size(); ++length) {
@@ -38,9 +39,21 @@ size_t token_length(std::string_view text) {
 /// Appends the cleaned start of `text` to `clean`, and returns how much of `text` that took.
 size_t clean_next(std::string_view text, std::string& clean) {
     static constexpr std::array<std::pair<std::string_view, char>, 16> replacements{
-        {{"\r\n", '\n'}, {"\r", '\n'}, {"\u00a0", ' '}, {"\u2002", ' '}, {"\u2003", ' '},
-         {"\u2009", ' '}, {"\u200b", ' '}, {"\u202f", ' '}, {"\u3000", ' '}, {"\ufeff", ' '},
-         {"\u201c", '"'}, {"\u201d", '"'}, {"\u2013", '-'}, {"\u2212", '-'}, {"\f", ' '},
+        {{"\r\n", '\n'},
+         {"\r", '\n'},
+         {"\u00a0", ' '},
+         {"\u2002", ' '},
+         {"\u2003", ' '},
+         {"\u2009", ' '},
+         {"\u200b", ' '},
+         {"\u202f", ' '},
+         {"\u3000", ' '},
+         {"\ufeff", ' '},
+         {"\u201c", '"'},
+         {"\u201d", '"'},
+         {"\u2013", '-'},
+         {"\u2212", '-'},
+         {"\f", ' '},
          {"\v", ' '}}};
     if (text.starts_with("//")) return std::min(text.find_first_of("\r\n"), text.size());
     if (text.starts_with("/*")) {
@@ -56,7 +69,8 @@ size_t clean_next(std::string_view text, std::string& clean) {
     }
     const std::string_view token = text.substr(0, token_length(text));
     // glslang wants a point in a number with a suffix: 180.f, not 180f.
-    const bool bare_suffix = token.size() > 1 && std::string_view("fFhH").find(token.back()) != std::string::npos &&
+    const bool bare_suffix = token.size() > 1 &&
+                             std::string_view("fFhH").find(token.back()) != std::string::npos &&
                              std::all_of(token.begin(), token.end() - 1, is_digit);
     clean += token;
     if (bare_suffix) clean.back() = '.';
@@ -75,9 +89,10 @@ std::string read_shader_source(const fs::path& file) {
 void require_ascii(std::string_view code, const std::string& file, int line) {
     for (const Token& token : tokenize(code)) {
         if (is_ascii(token.text[0])) continue;
-        throw Error(fmt::format("{}:{}: the code holds a character that is not ASCII\n  look for "
-                                "full-width punctuation, or a comment without its //",
-                                file, line + token.line - 1));
+        throw Error(
+            fmt::format("{}:{}: the code holds a character that is not ASCII\n  look for "
+                        "full-width punctuation, or a comment without its //",
+                        file, line + token.line - 1));
     }
 }
 

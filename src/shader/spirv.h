@@ -1,10 +1,9 @@
 #pragma once
 
-#include <spirv/unified1/spirv.hpp11>
-
 #include <cstdint>
 #include <map>
 #include <span>
+#include <spirv/unified1/spirv.hpp11>
 #include <string>
 #include <vector>
 

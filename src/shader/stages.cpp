@@ -11,12 +11,14 @@ namespace matprev {
 
 constexpr int max_struct_depth = 4;
 
-const Function& require_function(const Unit& unit, const std::string& name, std::string_view prefix) {
+const Function& require_function(const Unit& unit, const std::string& name,
+                                 std::string_view prefix) {
     if (const Function* function = unit.function(std::string(prefix) + name)) return *function;
     std::vector<std::string> names;
     for (const Function& function : unit.functions) {
         const std::string& other = function.result.name;
-        if (other.starts_with(prefix) && !other.ends_with("_GI") && (!function.stock || !prefix.empty()))
+        if (other.starts_with(prefix) && !other.ends_with("_GI") &&
+            (!function.stock || !prefix.empty()))
             names.push_back(other.substr(prefix.size()));
     }
     throw Error(fmt::format("there is no function {}{}\n  {}", prefix, excerpt(name),
@@ -34,42 +36,46 @@ std::vector<Variable> leaves(const Unit& unit, const Variable& variable, int dep
     return all;
 }
 
-    StageCall::StageCall(const Function& function, std::string_view prefix) {
-        std::vector<std::string> names;
-        for (Variable parameter : function.parameters) {
-            parameter.name = names.emplace_back(fmt::format("{}{}", prefix, names.size()));
-            locals.push_back(parameter);
-        }
-        statement = fmt::format("{}({});\n", function.result.name, fmt::join(names, ", "));
-        if (function.result.type == "void") return;
-        Variable& result = locals.emplace_back(function.result);
-        result.name = fmt::format("{}result", prefix);
-        result.input = false;
-        result.output = true;
-        statement = fmt::format("{} = {}", result.name, statement);
+StageCall::StageCall(const Function& function, std::string_view prefix) {
+    std::vector<std::string> names;
+    for (Variable parameter : function.parameters) {
+        parameter.name = names.emplace_back(fmt::format("{}{}", prefix, names.size()));
+        locals.push_back(parameter);
     }
+    statement = fmt::format("{}({});\n", function.result.name, fmt::join(names, ", "));
+    if (function.result.type == "void") return;
+    Variable& result = locals.emplace_back(function.result);
+    result.name = fmt::format("{}result", prefix);
+    result.input = false;
+    result.output = true;
+    statement = fmt::format("{} = {}", result.name, statement);
+}
 
-    std::string StageCall::declarations() const {
-        std::string text;
-        for (const Variable& local : locals) text += fmt::format("{} {};\n", local.type, local.name);
-        return text;
+std::string StageCall::declarations() const {
+    std::string text;
+    for (const Variable& local : locals) text += fmt::format("{} {};\n", local.type, local.name);
+    return text;
+}
+
+std::vector<Variable> StageCall::parts(const Unit& unit, bool Variable::* direction) const {
+    std::vector<Variable> all;
+    for (const Variable& local : locals) {
+        if (!(local.*direction)) continue;
+        for (const Variable& leaf : leaves(unit, local)) all.push_back(leaf);
     }
+    return all;
+}
 
-    std::vector<Variable> StageCall::parts(const Unit& unit, bool Variable::* direction) const {
-        std::vector<Variable> all;
-        for (const Variable& local : locals) {
-            if (!(local.*direction)) continue;
-            for (const Variable& leaf : leaves(unit, local)) all.push_back(leaf);
-        }
-        return all;
-    }
-
-std::string assign(const Variable& target, std::string_view source, const std::string& source_type) {
-    const auto width = [](const std::string& type) { return type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1; };
+std::string assign(const Variable& target, std::string_view source,
+                   const std::string& source_type) {
+    const auto width = [](const std::string& type) {
+        return type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1;
+    };
     const int from = width(source_type);
     if (target.type == source_type || from >= width(target.type) || from == 1)
         return fmt::format("{} = ({})({});\n", target.name, target.type, source);
-    return fmt::format("{} = ({})float4({}, {});\n", target.name, target.type, source, from == 2 ? "0, 1" : "1");
+    return fmt::format("{} = ({})float4({}, {});\n", target.name, target.type, source,
+                       from == 2 ? "0, 1" : "1");
 }
 
 std::string feed_vertex(const Unit& unit, const StageCall& call) {
@@ -103,14 +109,17 @@ matprev_Varyings matprev_vertices() {{
     matprev_Varyings c = matprev_vertex(matprev_corners[2], matprev_corner_lit.z);
     return matprev_host_interpolate(a, b, c);
 }}
-)", members, body);
+)",
+                       members, body);
 }
 
 std::string feed_rasterized(const Variable& input, Harness& harness) {
-    if (input.semantic == "position" || input.semantic == "vpos") return assign(input, "matprev_pixel_position()");
+    if (input.semantic == "position" || input.semantic == "vpos")
+        return assign(input, "matprev_pixel_position()");
     if (input.semantic != "vface" && input.semantic != "isfrontface") return {};
     harness.reads_facing = true;
-    return assign(input, input.semantic == "vface" && input.type != "bool" ? "matprev_facing" : "matprev_facing > 0");
+    return assign(input, input.semantic == "vface" && input.type != "bool" ? "matprev_facing"
+                                                                           : "matprev_facing > 0");
 }
 
 }  // namespace matprev

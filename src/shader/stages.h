@@ -6,7 +6,8 @@
 namespace matprev {
 
 /// The function named `prefix` + `name`.
-const Function& require_function(const Unit& unit, const std::string& name, std::string_view prefix = {});
+const Function& require_function(const Unit& unit, const std::string& name,
+                                 std::string_view prefix = {});
 
 /// The parts of `variable` that are not structs, named by the expressions that reach them.
 std::vector<Variable> leaves(const Unit& unit, const Variable& variable, int depth = 0);
@@ -24,12 +25,14 @@ struct StageCall {
 };
 
 /// Cuts or pads a vector or scalar to the type of `target`, as stages are joined.
-std::string assign(const Variable& target, std::string_view source, const std::string& source_type = "float4");
+std::string assign(const Variable& target, std::string_view source,
+                   const std::string& source_type = "float4");
 
 /// Fills a vertex function's inputs from `at`. Every set of UVs is the mesh's one set.
 std::string feed_vertex(const Unit& unit, const StageCall& call);
 
-/// `matprev_vertices()`: the `varyings` that `body` sets for `at`, interpolated between the corners.
+/// `matprev_vertices()`: the `varyings` that `body` sets for `at`, interpolated between the
+/// corners.
 std::string vertex_stage(std::string_view members, std::string_view body);
 
 /// Sets an input that the rasteriser makes. Empty for any other.

@@ -18,8 +18,9 @@ public:
         if (pragma.surface.empty()) return;
         const Function& surface = require_function(unit, pragma.surface);
         if (surface.parameters.size() != 2 || surface.parameters[1].type != output_type_) {
-            throw Error(fmt::format("{} does not fit {}\n  declare it as: void {}(Input IN, inout {} o)",
-                                    pragma.surface, lighting_.result.name, pragma.surface, output_type_));
+            throw Error(
+                fmt::format("{} does not fit {}\n  declare it as: void {}(Input IN, inout {} o)",
+                            pragma.surface, lighting_.result.name, pragma.surface, output_type_));
         }
         input_type_ = surface.parameters[0].type;
         tangent_space_ = std::ranges::any_of(unit.functions, [](const Function& function) {
@@ -28,10 +29,12 @@ public:
     }
 
     Harness write() {
-        harness_.standard = lighting_.stock && pragma_.lighting.starts_with("Standard") && pragma_.final_color.empty();
+        harness_.standard = lighting_.stock && pragma_.lighting.starts_with("Standard") &&
+                            pragma_.final_color.empty();
         const std::string vertices = pragma_.vertex.empty() ? "" : modified_vertex();
         const std::string surface = pragma_.surface.empty() ? given_surface() : run_surface();
-        harness_.text += fmt::format(R"(
+        harness_.text += fmt::format(
+            R"(
 void matprev_main() {{
     matprev_begin();
     {0} o;
@@ -55,13 +58,18 @@ void matprev_main() {{
     {10}
     matprev_output = c;
 }}
-)", output_type_, vertices,
-            tangent_space_ ? "float3x3(at.tangent.xyz, cross(at.normal, at.tangent.xyz) * at.tangent.w, at.normal)"
+)",
+            output_type_, vertices,
+            tangent_space_ ? "float3x3(at.tangent.xyz, cross(at.normal, at.tangent.xyz) * "
+                             "at.tangent.w, at.normal)"
                            : "float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)",
-            has("Occlusion") ? "o.Occlusion = 1;" : "", tangent_space_ ? "float3(0, 0, 1)" : "at.normal", surface,
-            tangent_space_ ? "normalize(mul(o.Normal.xyz, matprev_surface_axes))" : "o.Normal", pragma_.ambient, light(),
-            has("Emission") ? "o.Emission" : "0",
-            pragma_.final_color.empty() ? "" : require_function(unit_, pragma_.final_color).result.name + "(IN, o, c);",
+            has("Occlusion") ? "o.Occlusion = 1;" : "",
+            tangent_space_ ? "float3(0, 0, 1)" : "at.normal", surface,
+            tangent_space_ ? "normalize(mul(o.Normal.xyz, matprev_surface_axes))" : "o.Normal",
+            pragma_.ambient, light(), has("Emission") ? "o.Emission" : "0",
+            pragma_.final_color.empty()
+                ? ""
+                : require_function(unit_, pragma_.final_color).result.name + "(IN, o, c);",
             pragma_.half_as_view ? "viewDir = normalize(viewDir + lightDir);" : "");
         return harness_;
     }
@@ -81,7 +89,9 @@ private:
 
     void add_global(const std::string& type, const std::string& name) {
         const auto named = [&](const Uniform& uniform) { return uniform.variable.name == name; };
-        if (std::ranges::any_of(unit_.uniforms, named) || std::ranges::any_of(harness_.uniforms, named)) return;
+        if (std::ranges::any_of(unit_.uniforms, named) ||
+            std::ranges::any_of(harness_.uniforms, named))
+            return;
         harness_.text += fmt::format("static {} {};\n", type, name);
         harness_.uniforms.push_back({{type, name, {}}, {}});
     }
@@ -89,14 +99,18 @@ private:
     /// Returns the statements that apply `vertex:function` to `at`.
     std::string modified_vertex() {
         const StageCall call(require_function(unit_, pragma_.vertex), "v");
-        if (call.locals.empty()) throw Error(fmt::format("{} must take an inout appdata_full", pragma_.vertex));
+        if (call.locals.empty())
+            throw Error(fmt::format("{} must take an inout appdata_full", pragma_.vertex));
         std::string body = call.declarations() + feed_vertex(unit_, call) + call.statement;
         body += "float3 before = at.position; varyings.uv2 = at.uv; varyings.color = 1;\n";
         for (const Variable& part : leaves(unit_, call.locals[0])) {
             static const std::map<std::string, Variable> targets{
-                {"position", {"float3", "at.position", {}}}, {"normal", {"float3", "at.normal", {}}},
-                {"tangent", {"float4", "at.tangent", {}}}, {"texcoord", {"float2", "at.uv", {}}},
-                {"texcoord1", {"float2", "varyings.uv2", {}}}, {"color", {"float4", "varyings.color", {}}}};
+                {"position", {"float3", "at.position", {}}},
+                {"normal", {"float3", "at.normal", {}}},
+                {"tangent", {"float4", "at.tangent", {}}},
+                {"texcoord", {"float2", "at.uv", {}}},
+                {"texcoord1", {"float2", "varyings.uv2", {}}},
+                {"color", {"float4", "varyings.color", {}}}};
             if (const auto found = targets.find(part.semantic); found != targets.end())
                 body += assign(found->second, part.name, part.type);
         }
@@ -106,36 +120,48 @@ private:
             at.position = matprev_world_position(at.position);
             at.normal = UnityObjectToWorldNormal(at.normal);
             at.tangent = float4(UnityObjectToWorldDir(at.tangent.xyz), at.tangent.w * unity_WorldTransformParams.w);
-            varyings.at = at; {})", custom_input_ ? "varyings.custom = v1;" : "");
+            varyings.at = at; {})",
+                            custom_input_ ? "varyings.custom = v1;" : "");
         harness_.has_vertex_stage = true;
-        harness_.text += vertex_stage(fmt::format("matprev_Vertex at; float2 uv2; float4 color; {} custom;", input_type_), body);
+        harness_.text += vertex_stage(
+            fmt::format("matprev_Vertex at; float2 uv2; float4 color; {} custom;", input_type_),
+            body);
         return "matprev_Varyings varyings = matprev_vertices(); at = varyings.at; "
                "at.normal = normalize(at.normal); uv2 = varyings.uv2; color = varyings.color;";
     }
 
     std::string feed_input(Variable input) {
         static const std::map<std::string, std::string_view> directions{
-            {"viewDir", "mul(matprev_surface_axes, viewDir)"}, {"worldPos", "at.position"}, {"worldNormal", "at.normal"}};
+            {"viewDir", "mul(matprev_surface_axes, viewDir)"},
+            {"worldPos", "at.position"},
+            {"worldNormal", "at.normal"}};
         const std::string member = input.name;
         input.name = fmt::format("IN.{}", member);
         if (const auto found = directions.find(member); found != directions.end())
             return assign(input, found->second, "float3");
         if (member == "worldRefl")
-            return assign(input, tangent_space_ ? "-viewDir" : "reflect(-viewDir, at.normal)", "float3");
-        if (member == "screenPos") return assign(input, "ComputeScreenPos(matprev_clip_position())");
+            return assign(input, tangent_space_ ? "-viewDir" : "reflect(-viewDir, at.normal)",
+                          "float3");
+        if (member == "screenPos")
+            return assign(input, "ComputeScreenPos(matprev_clip_position())");
         if (input.semantic == "color") return assign(input, "color");
 
         const bool numbered = member.size() > 3 && member[2] >= '2' && member[2] <= '4';
-        if (!member.starts_with("uv") || member.size() == 2) return input.semantic == "position" ? "" : feed_rasterized(input, harness_);
+        if (!member.starts_with("uv") || member.size() == 2)
+            return input.semantic == "position" ? "" : feed_rasterized(input, harness_);
         const std::string transform = member.substr(numbered ? 3 : 2) + "_ST";
         add_global("float4", transform);
         // `uv_Name` without a texture of that name is left to the vertex function, if there is one.
-        return fmt::format("if (any({0})) {1}", transform,
-                           assign(input, fmt::format("{1} * {0}.xy + {0}.zw", transform, numbered ? "uv2" : "at.uv"), "float2"));
+        return fmt::format(
+            "if (any({0})) {1}", transform,
+            assign(input,
+                   fmt::format("{1} * {0}.xy + {0}.zw", transform, numbered ? "uv2" : "at.uv"),
+                   "float2"));
     }
 
     std::string run_surface() {
-        std::string text = fmt::format("{} IN{};\n", input_type_, custom_input_ ? " = varyings.custom" : "");
+        std::string text =
+            fmt::format("{} IN{};\n", input_type_, custom_input_ ? " = varyings.custom" : "");
         for (const Variable& member : unit_.members(input_type_)) text += feed_input(member);
         return fmt::format("{}{}(IN, o);", text, pragma_.surface);
     }
@@ -148,21 +174,28 @@ private:
             text += fmt::format("o.{1} = {0}{1};\n", surface_prefix, member.name);
         }
         harness_.text += "static matprev_Texture matprev_map; static float4 matprev_map_ST;\n";
-        return text + "o.Albedo *= matprev_tex2D(matprev_map, at.uv * matprev_map_ST.xy + matprev_map_ST.zw).rgb;";
+        return text +
+               "o.Albedo *= matprev_tex2D(matprev_map, at.uv * matprev_map_ST.xy + "
+               "matprev_map_ST.zw).rgb;";
     }
 
     std::string light() const {
         const std::string& name = lighting_.result.name;
         const size_t count = lighting_.parameters.size();
         if (harness_.standard) return "matprev_set_standard(o); c.a = o.Alpha;";
-        
+
         if (name.ends_with("_PrePass")) return prepass();
         if (lighting_.parameters.back().type == "UnityGI") return global_illumination();
         if (count != 3 && count != 4) {
-            throw Error(fmt::format("{} has {} parameters\n  it should take (s, lightDir, atten), "
-                                    "(s, lightDir, viewDir, atten) or (s, viewDir, UnityGI gi)", name, count));
+            throw Error(
+                fmt::format("{} has {} parameters\n  it should take (s, lightDir, atten), "
+                            "(s, lightDir, viewDir, atten) or (s, viewDir, UnityGI gi)",
+                            name, count));
         }
-        return fmt::format("c = {}(o, lightDir, {}matprev_atten); c.rgb += o.Albedo * matprev_irradiance(o.Normal);", name, count == 4 ? "viewDir, " : "");
+        return fmt::format(
+            "c = {}(o, lightDir, {}matprev_atten); c.rgb += o.Albedo * "
+            "matprev_irradiance(o.Normal);",
+            name, count == 4 ? "viewDir, " : "");
     }
 
     std::string global_illumination() const {
@@ -179,8 +212,10 @@ private:
             gi.light = data.light;
             {}
             c = {}(o, {}gi);)",
-            unit_.function(name + "_GI") != nullptr ? name + "_GI(o, data, gi);" : "gi = UnityGI_Base(data, 1, o.Normal);",
-            name, lighting_.parameters.size() > 2 ? "viewDir, " : "");
+                           unit_.function(name + "_GI") != nullptr
+                               ? name + "_GI(o, data, gi);"
+                               : "gi = UnityGI_Base(data, 1, o.Normal);",
+                           name, lighting_.parameters.size() > 2 ? "viewDir, " : "");
     }
 
     /// The function sees the sum of all lights, so each light adds the change that it makes.
@@ -193,7 +228,7 @@ private:
             matprev_light_buffer.rgb += matprev_irradiance(o.Normal);
             c = {0}(o, matprev_light_buffer);
             if (!matprev_base_pass) c.rgb -= {0}(o, before).rgb;)",
-            lighting_.result.name, has("Specular") ? "o.Specular" : "0");
+                           lighting_.result.name, has("Specular") ? "o.Specular" : "0");
     }
 
     const Unit& unit_;

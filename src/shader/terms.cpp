@@ -40,7 +40,8 @@ private:
             add_scaled(a, one_, one_);
             add_scaled(b, op == Op::add ? one_ : -one_, one_);
         } else if (op == Op::multiply) {
-            for (const auto& [shape, weight] : split(a, depth)) add_scaled(b, weight, {&graph_, shape});
+            for (const auto& [shape, weight] : split(a, depth))
+                add_scaled(b, weight, {&graph_, shape});
         } else if (op == Op::divide && !b.uses(Uses::light)) {
             add_scaled(a, one_ / b, one_);
         } else if (op == Op::choose && !a.uses(Uses::light)) {
@@ -63,7 +64,8 @@ std::vector<Term> split_into_terms(const Values& response) {
     std::map<uint32_t, Values> colors;
     for (size_t channel = 0; channel < 3; ++channel) {
         for (const auto& [shape, weight] : splitter.split(response[channel])) {
-            if (!weight.is(0)) colors.try_emplace(shape, 3, graph.constant(0)).first->second[channel] = weight;
+            if (!weight.is(0))
+                colors.try_emplace(shape, 3, graph.constant(0)).first->second[channel] = weight;
         }
     }
     std::vector<Term> terms;

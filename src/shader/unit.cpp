@@ -20,8 +20,9 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 bool is_modifier(std::string_view word) {
-    return is_one_of(word, {"in", "out", "inout", "const", "static", "inline", "precise", "linear",
-                            "centroid", "nointerpolation", "noperspective", "row_major", "column_major"});
+    return is_one_of(
+        word, {"in", "out", "inout", "const", "static", "inline", "precise", "linear", "centroid",
+               "nointerpolation", "noperspective", "row_major", "column_major"});
 }
 
 int nesting_change(const std::string& text) {
@@ -47,7 +48,8 @@ public:
         check_nesting();
         for (size_t first = 0; first < words_.size();) first = declaration(first);
         for (Word& word : words_) {
-            if (word.origin.file == 0 && replaced_.contains(word.text)) word.text.insert(0, "matprev_stock_");
+            if (word.origin.file == 0 && replaced_.contains(word.text))
+                word.text.insert(0, "matprev_stock_");
         }
         find_required();
         write();
@@ -73,12 +75,16 @@ private:
             const Token& token = tokens[i];
             if (token.text == "#") {
                 directive_line = token.line;
-                if (i + 3 < tokens.size() && tokens[i + 1].text == "line" && tokens[i + 3].is_string()) {
-                    shift = int(std::strtol(tokens[i + 2].text.c_str(), nullptr, 10) % 10'000'000) - token.line - 1;
-                    file = std::strtoul(tokens[i + 3].content().c_str(), nullptr, 10) % unit_.files_.size();
+                if (i + 3 < tokens.size() && tokens[i + 1].text == "line" &&
+                    tokens[i + 3].is_string()) {
+                    shift = int(std::strtol(tokens[i + 2].text.c_str(), nullptr, 10) % 10'000'000) -
+                            token.line - 1;
+                    file = std::strtoul(tokens[i + 3].content().c_str(), nullptr, 10) %
+                           unit_.files_.size();
                 }
             }
-            if (token.line == directive_line || is_one_of(token.text, {"uniform", "extern"})) continue;
+            if (token.line == directive_line || is_one_of(token.text, {"uniform", "extern"}))
+                continue;
             words_.push_back({token, {file, token.line + shift}});
             // Direct3D's compiler lets these be names, and glslang does not.
             if (is_one_of(token.text, {"sample", "this", "layout"})) words_.back().text += '_';
@@ -86,7 +92,8 @@ private:
                 is_one_of(at(words_.size() - 4), {"matprev_Texture", "matprev_Cube"})) {
                 words_.resize(words_.size() - 3);
             }
-            if (i + 2 < tokens.size() && (tokens[i + 1].text != "=" || tokens[i + 2].text == "=")) expand_matrix_swizzle();
+            if (i + 2 < tokens.size() && (tokens[i + 1].text != "=" || tokens[i + 2].text == "="))
+                expand_matrix_swizzle();
         }
     }
 
@@ -94,26 +101,32 @@ private:
     size_t operand_start(size_t end) const {
         for (int depth = 0; end > 1;) {
             depth -= nesting_change(at(--end));
-            const bool goes_on = words_[end].is_word() ? at(end - 1) == "."
-                                 : at(end) != "(" || (words_[end - 1].is_word() && at(end - 1) != "return");
+            const bool goes_on =
+                words_[end].is_word()
+                    ? at(end - 1) == "."
+                    : at(end) != "(" || (words_[end - 1].is_word() && at(end - 1) != "return");
             if (depth <= 0 && !goes_on) break;
         }
         return end;
     }
 
-    /// glslang mistranslates `m._m03_m13`, so if that was just read it becomes `float2(m._m03, m._m13)`.
+    /// glslang mistranslates `m._m03_m13`, so if that was just read it becomes `float2(m._m03,
+    /// m._m13)`.
     void expand_matrix_swizzle() {
         const Word last = words_.back();
         const auto count = size_t(std::ranges::count(last.text, '_'));
-        if (words_.size() < 3 || at(words_.size() - 2) != "." || last.text[0] != '_' || count < 2 || count > 4 ||
-            last.text.size() % count != 0 || last.text.find_first_not_of("_m01234") != std::string::npos) {
+        if (words_.size() < 3 || at(words_.size() - 2) != "." || last.text[0] != '_' || count < 2 ||
+            count > 4 || last.text.size() % count != 0 ||
+            last.text.find_first_not_of("_m01234") != std::string::npos) {
             return;
         }
         const size_t start = operand_start(words_.size() - 2), length = last.text.size() / count;
         if (words_.size() - start > max_operator_run) return;
         const std::vector<Word> matrix(words_.begin() + ptrdiff_t(start), words_.end() - 1);
         words_.resize(start);
-        const auto add = [&](std::string text) { words_.emplace_back(last).text = std::move(text); };
+        const auto add = [&](std::string text) {
+            words_.emplace_back(last).text = std::move(text);
+        };
         add(fmt::format("float{}", count));
         for (size_t i = 0; i < count; ++i) {
             add(i == 0 ? "(" : ",");
@@ -242,7 +255,8 @@ private:
         }
         const size_t end = find(body + 1, size, {"}"});
         for (size_t i = body; i < end; ++i)
-            result.writes_normal = result.writes_normal || (at(i) == "." && at(i + 1) == "Normal" && is_assigned(i + 1));
+            result.writes_normal = result.writes_normal ||
+                                   (at(i) == "." && at(i + 1) == "Normal" && is_assigned(i + 1));
         declare(result.result.name, signature, first);
         unit_.functions.push_back(std::move(result));
         return end + 1;
@@ -259,7 +273,8 @@ private:
         const bool settable = find(first, end, {"static"}) == end;
         // glslang counts a call in an initialiser as one by the last function before it, and drops
         // functions that nothing calls.
-        if (std::any_of(&words_[first], &words_[first] + (end - first), [&](const Word& word) { return unit_.function(word.text); })) {
+        if (std::any_of(&words_[first], &words_[first] + (end - first),
+                        [&](const Word& word) { return unit_.function(word.text); })) {
             words_[first].inserted = fmt::format("void matprev_caller_{}() {{}} ", first);
             callers_ += fmt::format("matprev_caller_{}(); ", first);
         }
@@ -280,14 +295,17 @@ private:
         std::set<std::string> read, written;
         for (size_t i = 1; i < words_.size(); ++i) {
             if (words_[i].origin.file == 0 || !globals_.contains(at(i))) continue;
-            if (is_assigned(i) || (at(i + 1) == "[" && is_assigned(find(i + 2, words_.size(), {"]"})))) {
+            if (is_assigned(i) ||
+                (at(i + 1) == "[" && is_assigned(find(i + 2, words_.size(), {"]"})))) {
                 written.insert(at(i));
             } else if (!words_[i - 1].is_word() || at(i - 1) == "return") {
-                if (at(i - 1) != "," || !is_one_of(at(i + 1), {",", ";"}) || in_call(i)) read.insert(at(i));
+                if (at(i - 1) != "," || !is_one_of(at(i + 1), {",", ";"}) || in_call(i))
+                    read.insert(at(i));
             }
         }
         for (Uniform& uniform : unit_.uniforms)
-            uniform.required = read.contains(uniform.variable.name) && !written.contains(uniform.variable.name);
+            uniform.required =
+                read.contains(uniform.variable.name) && !written.contains(uniform.variable.name);
     }
 
     bool in_call(size_t index) const { return at(find(index, words_.size(), {")", ";"})) == ")"; }
@@ -301,7 +319,8 @@ private:
             if (word.spaced || word.is_word()) unit_.text_ += ' ';
             unit_.text_ += word.inserted + word.text;
         }
-        unit_.text_ += fmt::format("\nvoid matprev_begin() {{ {}matprev_host_bind(); }}\n", callers_);
+        unit_.text_ +=
+            fmt::format("\nvoid matprev_begin() {{ {}matprev_host_bind(); }}\n", callers_);
     }
 
     Unit& unit_;
@@ -311,7 +330,8 @@ private:
     std::string callers_;
 };
 
-Unit::Unit(std::string_view preprocessed, std::vector<std::string> files) : files_(std::move(files)) {
+Unit::Unit(std::string_view preprocessed, std::vector<std::string> files)
+    : files_(std::move(files)) {
     Scanner(*this).scan(preprocessed);
 }
 
@@ -324,8 +344,9 @@ std::string Unit::place_of(size_t line) const {
 }
 
 const Function* Unit::function(std::string_view name) const {
-    const auto found = std::find_if(functions.rbegin(), functions.rend(),
-                                    [&](const Function& other) { return other.result.name == name; });
+    const auto found =
+        std::find_if(functions.rbegin(), functions.rend(),
+                     [&](const Function& other) { return other.result.name == name; });
     return found != functions.rend() ? &*found : nullptr;
 }
 

@@ -32,6 +32,7 @@ struct CompiledShader {
 };
 
 /// Adds each file that it reads to `files`, even if it fails.
-CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space, std::vector<fs::path>& files);
+CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
+                              std::vector<fs::path>& files);
 
 }  // namespace matprev

@@ -1,7 +1,7 @@
 // Looks the light up in a ramp, whose left end faces away from it, and adds a hard highlight.
 Shader "matprev/Toon Ramp" {
     Properties {
-        _Color ("Colour", Color) = (0.25, 0.6, 0.85, 1)
+        _Color ("Colour", Color) = (0.22, 0.52, 0.72, 1)
         [NoScaleOffset] _Ramp ("Ramp", 2D) = "gray" {}
         _Spot ("Size of the highlight", Range(0, 0.1)) = 0.012
     }

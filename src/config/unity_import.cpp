@@ -181,13 +181,13 @@ private:
 
     ShaderLab find_shader() {
         const AssetReference& shader = saved_.shader;
-        const auto fail = [&](std::string_view problem, std::string_view advice) {
-            throw Error(fmt::format("{}:{}: {}\n  {}", file_.string(), max(shader.line, 1), problem,
-                                    advice));
+        const auto error = [&](std::string_view problem, std::string_view advice) {
+            return Error(fmt::format("{}:{}: {}\n  {}", file_.string(), max(shader.line, 1),
+                                     problem, advice));
         };
-        if (shader.empty()) fail("the material has no shader", "choose one in Unity");
+        if (shader.empty()) throw error("the material has no shader", "choose one in Unity");
         if (shader.built_in()) {
-            fail(
+            throw error(
                 fmt::format("Unity's built-in shader {} is not supported", excerpt(shader.file_id)),
                 "those that are: Standard, Legacy Diffuse and Specular, Mobile/Diffuse, "
                 "Unlit/Color and Unlit/Texture");
@@ -195,12 +195,13 @@ private:
         const auto file = find_asset(shader.guid, file_);
         // A .shader file's one shader always has this fileID.
         if (file ? extension_of(*file) == ".shadergraph" : shader.file_id != "4800000")
-            fail("Shader Graph is not supported",
-                 "use a material of Standard, URP Lit or a .shader file");
+            throw error("Shader Graph is not supported",
+                        "use a material of Standard, URP Lit or a .shader file");
         if (!file) {
-            fail(fmt::format("cannot find the shader with the GUID {}", excerpt(shader.guid)),
-                 "keep the material in its Unity project, or put the shader and its .meta file "
-                 "beside it");
+            throw error(
+                fmt::format("cannot find the shader with the GUID {}", excerpt(shader.guid)),
+                "keep the material in its Unity project, or put the shader and its .meta file "
+                "beside it");
         }
         return read_shaderlab(reading_.files.emplace_back(*file));
     }
@@ -229,7 +230,7 @@ private:
         for (const Property& property : lab.properties) {
             const std::string& name = property.name;
             if (property.is_image()) {
-                if (Node texture = shader_texture(property); !texture.children.empty())
+                if (const Node texture = shader_texture(property); !texture.children.empty())
                     properties.set(name, texture);
             } else if (property.kind == Property::Kind::number) {
                 properties.set(name, number(value(name, property.value[0])));
@@ -291,9 +292,8 @@ private:
 
     void classic(const KnownShader& known) {
         const bool lit = known.family == Family::diffuse || known.family == Family::specular;
-        result_.set("model", text(!lit                              ? "unlit"
-                                  : known.family == Family::diffuse ? "lambert"
-                                                                    : "blinn_phong"));
+        const char* lit_model = known.family == Family::diffuse ? "lambert" : "blinn_phong";
+        result_.set("model", text(lit ? lit_model : "unlit"));
         result_.set("color", tinted(body_map_, srgb(tint_)));
         if (known.family == Family::specular) {
             // The main texture's alpha masks the highlight.
@@ -367,9 +367,9 @@ private:
                 gloss_map ? *gloss_map : number(std::clamp(value("_Metallic", 0), 0.0, 1.0)));
         }
         const bool in_body = value("_SmoothnessTextureChannel", 0) == 1;
-        const double smoothness = urp                    ? value("_Smoothness", 0.5)
-                                  : in_body || gloss_map ? value("_GlossMapScale", 1)
-                                                         : value("_Glossiness", 0.5);
+        const double built_in =
+            in_body || gloss_map ? value("_GlossMapScale", 1) : value("_Glossiness", 0.5);
+        const double smoothness = urp ? value("_Smoothness", 0.5) : built_in;
         result_.set("specular_roughness",
                     by_alpha(in_body ? body_map_ : gloss_map, 1, 1 - smoothness));
         add_normal_map(value("_BumpScale", 1));

@@ -78,9 +78,8 @@ private:
         return *own;
     }
 
-    Junction& at(size_t vector) const {
-        return *scratch_.junctions[vector];
-    }  // NOLINT(*-optional-access)
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `add` has made the first `size_`.
+    Junction& at(size_t vector) const { return *scratch_.junctions[vector]; }
 
     /// The shader's own normal, on the side of the ray.
     Vec3 shading_normal(size_t vector) const {

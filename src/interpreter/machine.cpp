@@ -49,7 +49,7 @@ void Machine::interpret(std::span<const Instruction> code, Count vectors) {
     uint32_t iterations = 0;
     for (size_t next = 0; next < code.size();) {
         const Instruction& step = code[next++];
-        if (is_arithmetic(step.op)) [[likely]] {
+        if (is_arithmetic(step.op)) {
             arithmetic<Count>[size_t(step.op)](registers[step.target].data(),
                                                registers[step.a].data(), registers[step.b].data(),
                                                registers[step.c].data(), vectors);

@@ -50,8 +50,9 @@ Compiled preprocess(const std::string& source, const FindInclude& find) {
     HlslShader shader(source);
     Includer includer(find);
     Compiled result;
-    shader.preprocess(GetDefaultResources(), version, ENoProfile, false, false,
-                      EShMessages(messages | EShMsgCascadingErrors), &result.text, includer);
+    constexpr auto all_errors = EShMessages(messages | EShMsgCascadingErrors);  // NOLINT: flags.
+    shader.preprocess(GetDefaultResources(), version, ENoProfile, false, false, all_errors,
+                      &result.text, includer);
     // Direct3D's compiler lets a macro be defined again.
     std::istringstream log(shader.getInfoLog());
     for (std::string line; std::getline(log, line);) {

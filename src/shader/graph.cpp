@@ -17,7 +17,7 @@ uint32_t uses_of_input(Register input) {
     if (input < Input::facing) return Uses::eye;
     if (input < Input::point) return input == Input::facing ? Uses::facing : Uses::uv;
 
-    const int member = (input - Input::point) % Input::Vertex::size;
+    const auto member = Register((input - Input::point) % Input::Vertex::size);
     const uint32_t owner = input >= Input::corners ? Uses::corners : Uses::neighbours;
     const uint32_t bits = input >= Input::neighbours ? owner : 0;
     if (member < Input::Vertex::tangent) return bits | Uses::geometry;

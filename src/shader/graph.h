@@ -79,7 +79,7 @@ private:
     Value append(const Node& node);
     Value intern(const Node& node);
     std::optional<Value> simplify(Op op, Value a, Value b, Value c);
-    std::optional<Value> simplify_choice(Value condition, Value a, Value b);
+    static std::optional<Value> simplify_choice(Value condition, Value a, Value b);
 
     std::vector<Node> nodes_;
     std::unordered_map<Key, uint32_t, KeyHash> known_;

@@ -247,7 +247,8 @@ Values core_operation(spv::Op op, size_t size, const Arguments& arguments) {
         case OpVectorTimesMatrix:
         case OpMatrixTimesVector:
         case OpMatrixTimesMatrix:
-            return product(a, b, size_t(std::lround(sqrt(double(a.size() * b.size() / size)))));
+            return product(a, b,
+                           size_t(std::lround(sqrt(double(a.size() * b.size()) / double(size)))));
         case OpAny:
         case OpAll: {
             Value result = a[0];

@@ -83,7 +83,7 @@ private:
                 folders.push_back(above = above.parent_path());
         }
         for (const fs::path& folder : folders) {
-            const fs::path file = resolve_path(folder, written);
+            fs::path file = resolve_path(folder, written);
             if (std::error_code missing; fs::is_regular_file(file, missing)) return file;
         }
         return {};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "shader/source.h"
@@ -13,7 +14,8 @@ constexpr int max_depth = 16;
 constexpr size_t max_properties = 1024, max_passes = 64;
 
 std::string uppercase(std::string text) {
-    for (char& c : text) c = c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c == ' ' ? '_' : c;
+    for (char& c : text) c = c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c;
+    std::ranges::replace(text, ' ', '_');
     return text;
 }
 

@@ -31,7 +31,8 @@ size_t token_length(std::string_view text) {
     for (; length < text.size(); ++length) {
         const char c = text[length];
         const bool exponent = (c == '-' || c == '+') && (text[length - 1] | ' ') == 'e';
-        if (!is_letter(c) && !is_digit(c) && !(number && (c == '.' || exponent))) break;
+        const bool in_number = number && (c == '.' || exponent);
+        if (!is_letter(c) && !is_digit(c) && !in_number) break;
     }
     return length;
 }

@@ -114,7 +114,7 @@ matprev_Varyings matprev_vertices() {{
 }
 
 std::string feed_rasterized(const Variable& input, Harness& harness) {
-    if (input.semantic == "position" || input.semantic == "vpos")
+    if (input.semantic == "position" || input.semantic == "vpos" || input.semantic == "wpos")
         return assign(input, "matprev_pixel_position()");
     if (input.semantic != "vface" && input.semantic != "isfrontface") return {};
     harness.reads_facing = true;

@@ -344,10 +344,11 @@ std::string Unit::place_of(size_t line) const {
 }
 
 const Function* Unit::function(std::string_view name) const {
-    const auto found =
-        std::find_if(functions.rbegin(), functions.rend(),
-                     [&](const Function& other) { return other.result.name == name; });
-    return found != functions.rend() ? &*found : nullptr;
+    const Function* last = nullptr;
+    for (const Function& other : functions) {
+        if (other.result.name == name) last = &other;
+    }
+    return last;
 }
 
 std::span<const Variable> Unit::members(const std::string& type) const {

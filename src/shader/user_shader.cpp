@@ -132,8 +132,7 @@ private:
             if ((!feature && !multiple) || words.size() < 2) continue;
             auto chosen = std::find_if(words.begin() + 1, words.end(),
                                        [&](const auto& word) { return wanted.contains(word); });
-            if (chosen == words.end() && !(feature && words.size() == 2))
-                chosen = words.begin() + 1;
+            if (chosen == words.end() && (multiple || words.size() > 2)) chosen = words.begin() + 1;
             if (chosen != words.end() && chosen->find_first_not_of('_') != std::string::npos)
                 defined.push_back(*chosen + " 1");
         }

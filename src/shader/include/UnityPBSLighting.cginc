@@ -123,6 +123,8 @@ void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput d
                                  UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
 }
 
+#define UNITY_GLOSSY_ENV_FROM_SURFACE(name, s, data) Unity_GlossyEnvironmentData name = \
+    UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0)
 #define UNITY_GI(gi, s, data) gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal, \
     UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
 #define UNITY_BRDF_GI(albedo, f0, unreflected, smoothness, normal, viewDir, occlusion, gi) float4(0, 0, 0, 0)

@@ -4,6 +4,7 @@
 #include <OpenImageIO/imagebuf.h>
 
 #include <nlohmann/json.hpp>
+#include <numbers>
 
 #include "fixture.h"
 #include "image/paint.h"
@@ -141,7 +142,8 @@ TEST_F(Look, ANoiseTargetIsMetAsTwoSeedsMeasureIt) {
     const double reported =
         report_of("render clay.json --size 64 --noise 1.5 -o a.exr").at("noise");
     const double measured =
-        levels_between(read_image("a.exr").image, clay("--noise 1.5 --seed 1")) / sqrt(2.0);
+        levels_between(read_image("a.exr").image, clay("--noise 1.5 --seed 1")) /
+        std::numbers::sqrt2;
     EXPECT_TRUE(reported > 1 && reported <= 1.5) << reported;
     EXPECT_NEAR(measured, reported, 0.15);
     EXPECT_TRUE(near(mean(read_image("a.exr").image), mean(clay("--samples 64")), 0.002));
@@ -169,6 +171,12 @@ TEST_F(Look, QualityGivesWayToWhatIsTyped) {
     EXPECT_GT(settings("final").samples, 1000);
     EXPECT_EQ(settings("final", "100").samples, 100);
     EXPECT_EQ(settings("final", "100").noise_levels, 0);
+
+    write("in.json",
+          R"({"objects": [], "render": {"quality": "final", "samples": 50, "noise": 3}})");
+    EXPECT_EQ(load("in.json").scene.render.samples, 50);
+    EXPECT_EQ(load("in.json", {{"", "render.quality", "draft"}}).scene.render.samples, 4);
+    EXPECT_GT(load("in.json", {{"", "render.time_limit", "60"}}).scene.render.samples, 1000);
 }
 
 TEST_F(Look, RecordedSettingsCanBeReadBack) {

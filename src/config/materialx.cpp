@@ -48,8 +48,8 @@ Choice choose_surface(Graph& graph) {
         candidates, [&](Element one) { return is_a(surface_of(one), "open_pbr_surface"); });
     if (chosen == candidates.end()) {
         const Element other = candidates.empty() ? Element() : surface_of(candidates.front());
-        graph.fail(other ? other : graph.root(),
-                   other ? fmt::format("found {}", describe(other)) : "the document has no surface",
+        if (!other) graph.fail(graph.root(), "the document has no surface");
+        graph.fail(other, fmt::format("found {}", describe(other)),
                    "matprev reads <open_pbr_surface>; export the material as OpenPBR");
     }
     for (const Element other : candidates) {
@@ -164,9 +164,10 @@ private:
             return {};
         }
         const std::vector<Term>& xyz = signal.terms;
-        if (std::ranges::all_of(xyz, &Term::is_constant) && xyz[0].bias == 0.5 &&
-            xyz[1].bias == 0.5)
-            return {};
+        // MaterialX takes black, which an image without a file gives, for flat too.
+        const bool is_centred = xyz[0].bias == 0.5 && xyz[1].bias == 0.5;
+        const bool is_black = xyz[0].bias == 0 && xyz[1].bias == 0 && xyz[2].bias == 0;
+        if (std::ranges::all_of(xyz, &Term::is_constant) && (is_centred || is_black)) return {};
         const bool flips_green = xyz[1].scale < 0;
         for (size_t channel = 0; channel < 3; ++channel) {
             const Term term = channel == 1 && flips_green ? Term{1} - xyz[1] : xyz[channel];
@@ -191,14 +192,15 @@ private:
 
 Node import_materialx(const fs::path& file, Reading& reading) {
     using namespace materialx;  // NOLINT(google-build-using-namespace)
-    constexpr size_t max_inputs = 256;
+    constexpr ptrdiff_t max_inputs = 256;
     Graph graph(file, reading.warnings);
     for (const Element include : graph.root().children("xi:include"))
         graph.warn(include, fmt::format("the included file \"{}\" is not read",
                                         excerpt(text_of(include, "href"))));
     const auto [surface, name] = choose_surface(graph);
-    if (surface.attribute("inherit")) graph.warn(surface, "what the surface inherits is ignored");
-    if (size_t(std::ranges::distance(surface.children())) > max_inputs)
+    if (!text_of(surface, "inherit").empty())
+        graph.warn(surface, "what the surface inherits is ignored");
+    if (std::ranges::distance(surface.children()) > max_inputs)
         graph.fail(surface, fmt::format("the surface has more than {} inputs", max_inputs));
 
     const Place place = graph.place_of(surface);

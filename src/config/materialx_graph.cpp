@@ -26,7 +26,7 @@ int line_at(const std::string& text, ptrdiff_t offset) {
 }  // namespace
 
 std::string inherited(Element element, const char* attribute) {
-    while (element && text_of(element, attribute).empty()) element = element.parent();
+    while (!element.empty() && text_of(element, attribute).empty()) element = element.parent();
     return element.attribute(attribute).value();
 }
 
@@ -85,7 +85,7 @@ Element Graph::origin_of(Element port) const {
             port = child_named(scope, port, "interfacename");
         } else if (!text_of(port, "nodegraph").empty()) {
             const bool is_near =
-                scope.find_child_by_attribute("name", port.attribute("nodegraph").value());
+                !scope.find_child_by_attribute("name", port.attribute("nodegraph").value()).empty();
             const Element graph = child_named(is_near ? scope : root(), port, "nodegraph");
             if (!graph.child("output"))
                 fail(port, fmt::format("{} has no output", describe(graph)));
@@ -107,7 +107,7 @@ Element Graph::node_behind(Element port) const {
 }
 
 bool Graph::is_set(Element port) const {
-    return node_behind(port) || !text_of(origin_of(port), "value").empty();
+    return !node_behind(port).empty() || !text_of(origin_of(port), "value").empty();
 }
 
 Element Graph::input(Element node, const char* name) {
@@ -149,7 +149,7 @@ Signal Graph::literal(Element port) {
         fail(port, fmt::format("found \"{}\"", excerpt(text_of(port, "value"))),
              fmt::format("expected a value of type \"{}\"", excerpt(type)));
     }
-    if (port.attribute("unit"))
+    if (!text_of(port, "unit").empty())
         warn(port, fmt::format("the unit \"{}\" is ignored", excerpt(text_of(port, "unit"))));
 
     const std::string space_name = inherited(port, "colorspace");
@@ -199,10 +199,10 @@ const Signal& Graph::output_of(Element node) {
 Signal Graph::evaluate(Element port) {
     const Element origin = origin_of(port), node = node_behind(port);
     if (!is_set(origin)) throw NotUnderstood("has no value");
-    Signal signal = node ? output_of(node) : literal(origin);
+    Signal signal = node.empty() ? literal(origin) : output_of(node);
     // The outputs of `separate3` and its kin are "outr", "outx" and so on.
     if (const std::string_view output = text_of(origin, "output");
-        node && output.size() == 4 && output.starts_with("out"))
+        !node.empty() && output.size() == 4 && output.starts_with("out"))
         signal = swizzle(signal, output.substr(3));
     // Before version 1.39, a port could pick channels.
     if (origin != port && !text_of(origin, "channels").empty())

@@ -19,7 +19,7 @@ struct Call {
 
     Signal get(const char* name, const Signal& fallback) const {
         const Element port = graph.input(node, name);
-        return port ? graph.evaluate(port) : fallback;
+        return port.empty() ? fallback : graph.evaluate(port);
     }
     Signal get(const char* name, double fallback) const {
         return get(name, Signal{{Term{fallback}}});
@@ -30,7 +30,7 @@ struct Call {
 
     /// `formula` of the inputs' terms, for each channel of the result.
     template <class Formula, class... Inputs>
-    Signal each(Formula formula, const Inputs&... inputs) const {
+    Signal each(const Formula& formula, const Inputs&... inputs) const {
         Signal result;
         for (size_t channel = 0; channel < channels_of(node); ++channel)
             result.terms.push_back(formula(inputs[channel]...));
@@ -44,7 +44,8 @@ Encoding encoding_of(Graph& graph, Element image, Element file) {
     // Only colours have a colour space.
     if (!text_of(image, "type").starts_with("color")) return Encoding::linear;
     const Element holder = graph.origin_of(file);
-    const bool is_tagged = file.attribute("colorspace") || image.attribute("colorspace");
+    const bool is_tagged =
+        !text_of(file, "colorspace").empty() || !text_of(image, "colorspace").empty();
     const std::string name =
         inherited(is_tagged && !holder.attribute("colorspace") ? file : holder, "colorspace");
     const auto space = NamedColorSpace::find(name);

@@ -78,26 +78,34 @@ std::set<Layer> to_layers(const Node& node) {
     return layers;
 }
 
-/// `quality` only supplies defaults, and none for the effort if another key sets that.
-void read_effort(Fields& fields, PictureSettings& settings) {
+bool is_typed(const Node& section, std::string_view key) {
+    const Node* member = section.find(key);
+    return member != nullptr && member->place.line == 0;
+}
+
+/// `quality` only supplies defaults. An effort on the command line replaces that of the file.
+void read_effort(const Node& section, Fields& fields, PictureSettings& settings) {
     Quality quality = Quality::preview;
     fields.read("quality", quality, to_choice, quality_names);
+    const bool has_typed_quality = is_typed(section, "quality") && quality != Quality::preview;
+    const bool has_typed_goal = is_typed(section, "noise") || is_typed(section, "time_limit");
     const bool counted =
-        fields.read("samples", settings.samples, to_integer, Range{1, max_samples});
+        fields.read("samples", settings.samples, to_integer, Range{1, max_samples}) &&
+        (is_typed(section, "samples") || (!has_typed_quality && !has_typed_goal));
     fields.read("noise", settings.noise_levels, to_number, Range{0, 255});
     fields.read("time_limit", settings.time_limit_seconds, to_number, Range{0, 1e6});
+    if (has_typed_quality && !is_typed(section, "noise")) settings.noise_levels = 0;
+    if (has_typed_quality && !is_typed(section, "time_limit")) settings.time_limit_seconds = 0;
 
-    const bool timed = settings.time_limit_seconds > 0;
     if (quality == Quality::final) {
         settings.max_bounces = max(settings.max_bounces, uint32_t{32});
         if (!counted && settings.noise_levels == 0) settings.noise_levels = 0.5;
     }
-    settings.samples_chosen =
-        counted || timed || settings.noise_levels > 0 || quality == Quality::draft;
-    if (settings.samples_chosen && !counted)
-        settings.samples = timed                       ? max_samples
-                           : settings.noise_levels > 0 ? max_samples_for_noise
-                                                       : 4;
+    int implied = quality == Quality::draft ? 4 : 0;
+    if (settings.noise_levels > 0) implied = max_samples_for_noise;
+    if (settings.time_limit_seconds > 0) implied = max_samples;
+    if (!counted && implied > 0) settings.samples = implied;
+    settings.samples_chosen = counted || implied > 0;
 }
 
 /// The members that differ from their defaults, each after a comma.
@@ -117,6 +125,7 @@ std::string optional_members(const PictureSettings& settings) {
                         to_json_string(ocio.input)));
     }
     std::vector<std::string_view> layers;
+    layers.reserve(settings.layers.size());
     for (const Layer layer : settings.layers) layers.push_back(layer_names[size_t(layer)]);
     add(settings.view.exposure_stops != 0, "exposure", settings.view.exposure_stops);
     add(settings.bits != 8, "bits", settings.bits);
@@ -134,7 +143,7 @@ PictureSettings parse_render_settings(const Node& node, Problems& problems) {
     Fields fields(node, problems);
     fields.read("width", settings.width, to_integer, side_range);
     fields.read("height", settings.height, to_integer, side_range);
-    read_effort(fields, settings);
+    read_effort(node, fields, settings);
     fields.read("max_bounces", settings.max_bounces, to_integer, Range{0, 1024});
     fields.read("seed", settings.seed, to_integer, Range{0, UINT32_MAX});
     fields.read("shading", settings.shading, to_choice, shading_names);

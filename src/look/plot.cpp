@@ -81,10 +81,10 @@ private:
 /// Marks from 0 to `top` or just past it, a round step apart.
 std::vector<double> round_marks(double top) {
     const double decade = std::pow(10, floor(std::log10(top / 2)));
-    const double step = decade * (top > 10 * decade    ? 5
-                                  : top > 5 * decade   ? 2
-                                  : top > 2.5 * decade ? 1
-                                                       : 0.5);
+    double step = decade / 2;
+    for (const double multiple : {1, 2, 5}) {
+        if (top > 5 * step) step = multiple * decade;
+    }
     std::vector<double> marks{0};
     while (marks.back() < top * 0.99) marks.push_back(step * double(marks.size()));
     return marks;

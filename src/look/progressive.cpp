@@ -95,11 +95,9 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
         done = next;
 
         // Stratified samples do better than the square law, so this is seldom too few.
-        const double for_noise = target == 0              ? most
-                                 : done < fewest_to_judge ? fewest_to_judge
-                                 : noise <= target
-                                     ? done
-                                     : std::ceil(done * square(noise / target) + 1e-3);
+        double for_noise = target == 0 ? most : max(done, fewest_to_judge);
+        if (target > 0 && noise > target)
+            for_noise = max(for_noise, std::ceil(done * square(noise / target) + 1e-3));
         const double for_time = limit == 0 ? most : done + floor((limit - seconds()) * each_second);
         expected = std::min({double(most), for_noise, for_time});
         if (expected <= done) return result;

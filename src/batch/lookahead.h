@@ -29,7 +29,7 @@ public:
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return ready_.has_value(); });
         changed_.notify_all();
-        return std::exchange(ready_, {}).value();
+        return std::exchange(ready_, {}).value_or(Value());
     }
 
 private:

@@ -1,32 +1,12 @@
 // Every model in the registry is tested by being there.
 
-#include <map>
-#include <numeric>
-
+#include "model_maker.h"
 #include "models/reflection.h"
 #include "models/registry.h"
 #include "sampling/sequence.h"
-#include "statistics.h"
 
 namespace matprev {
 namespace {
-
-using Values = std::map<std::string_view, float>;
-
-template <class Model>
-Model make(const Values& values) {
-    struct Source {
-        const Values& values;
-
-        float at(size_t index) const {
-            const ParamInfo& info = parameter_infos<Model>[index];
-            return values.contains(info.name) ? values.at(info.name) : info.fallback.x;
-        }
-        Color varying(size_t index) const { return Color(at(index)); }
-        int uniform(size_t index) const { return int(at(index)); }
-    };
-    return bind_parameters<Model>(Source{values});
-}
 
 /// The defaults, and each flag and choice in turn.
 template <class Model>
@@ -59,17 +39,6 @@ std::vector<Values> usual_variants() {
         return std::array{max(info.fallback.x * 0.25, info.range.low),
                           min(info.fallback.x * 4.0, info.range.high)};
     });
-}
-
-Vec3 up() { return {0, 0, 1}; }
-Vec3 tilted(double degrees) {
-    return {float(sin(radians(degrees))), 0, float(cos(radians(degrees)))};
-}
-
-template <class Function>
-double integral(Function function) {
-    const std::vector<double> cells = SphereCells::integrate(function);
-    return std::accumulate(cells.begin(), cells.end(), 0.0);
 }
 
 template <class... Models>

@@ -13,6 +13,8 @@ namespace matprev {
 /// Independent uniform points, as a chi-square test assumes.
 class RandomPoints {
 public:
+    explicit RandomPoints(unsigned seed = 7) : engine_(seed) {}
+
     Vec2 next() { return {number(), number()}; }
 
 private:
@@ -22,7 +24,7 @@ private:
         return Float::load(values.data());
     }
 
-    std::mt19937 engine_{7};
+    std::mt19937 engine_;
 };
 
 /// Cells of equal extent in polar angle from +Z and in azimuth.
@@ -57,7 +59,8 @@ struct SphereCells {
 };
 
 /// Pearson's test that `sample` draws directions with the density `pdf`. At five deviations, a
-/// thousand such tests raise a false alarm less than once in a thousand runs.
+/// thousand such tests raise a false alarm less than once in a thousand runs. A zero vector
+/// stands for a draw that gave no direction.
 template <class Sample, class Pdf>
 testing::AssertionResult follows_density(Sample sample, Pdf pdf) {
     constexpr size_t count = 200'000;
@@ -67,8 +70,10 @@ testing::AssertionResult follows_density(Sample sample, Pdf pdf) {
     for (size_t drawn = 0; drawn < count; drawn += lanes) {
         const auto xyz =
             std::bit_cast<std::array<std::array<float, lanes>, 3>>(sample(random.next()));
-        for (size_t i = 0; i < lanes; ++i)
-            ++observed[SphereCells::index_of({xyz[0][i], xyz[1][i], xyz[2][i]})];
+        for (size_t i = 0; i < lanes; ++i) {
+            const Float3 direction(xyz[0][i], xyz[1][i], xyz[2][i]);
+            if (direction != Float3()) ++observed[SphereCells::index_of(direction)];
+        }
     }
 
     // Cells that expect few samples are pooled.

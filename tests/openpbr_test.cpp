@@ -66,9 +66,11 @@ TEST_F(OpenPbrScene, GlassIgnoresAMeshsWinding) {
 
 TEST_F(OpenPbrScene, AThickPieceHasTheSubsurfaceColour) {
     const std::string material = openpbr(
-        R"("subsurface_weight": 1, "specular_weight": 0, "subsurface_color": [0.9, 0.5, 0.2], "subsurface_radius": 0.002)");
-    EXPECT_TRUE(near(mean(render({.material = material, .lights = furnace}), 14),
-                     {0.9f, 0.5f, 0.2f}, 0.02));
+        R"("subsurface_weight": 1, "specular_weight": 0, "subsurface_color": [0.9, 0.5, 0.2], "subsurface_radius": 0.00001)");
+    const Image image = render({.material = material,
+                                .lights = furnace,
+                                .camera = R"({"position": [0, 0, 4], "fov": 10})"});
+    EXPECT_TRUE(near(mean(image), {0.9f, 0.5f, 0.2f}, 0.02));
 }
 
 TEST_F(OpenPbrScene, LightSpreadsUnderTheSurfacePastTheTerminator) {

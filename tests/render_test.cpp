@@ -14,8 +14,8 @@ struct Render : Workspace {
             return Rgb(0.5f + 0.3f * sin(float(x)), 0.5f + 0.3f * sin(float(y)), 0.9f);
         });
         const std::string material = fmt::format(
-            R"({{"model": "{}", "color": {{"texture": "waves.exr", "tiling": 4}}, "normal": "waves.exr"}})",
-            model);
+            R"({{"model": "{}", "{}": {{"texture": "waves.exr", "tiling": 4}}, "normal": "waves.exr"}})",
+            model, model == "openpbr" ? "base_color" : "color");
         return {
             .objects = fmt::format(
                 R"({{"shape": "ball", "material": {0}}}, {{"shape": "sphere", "position": [1.5, -0.5, 0], "scale": 0.5, "material": {0}}})",

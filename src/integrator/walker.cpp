@@ -7,6 +7,8 @@ namespace {
 
 constexpr uint32_t max_steps = 4096;
 constexpr float far_away = 1e6f;
+/// A denser medium is thinned, with its albedo kept, or paths would start many flights deep in it.
+constexpr float shortest_flight = 1e-4f;
 
 /// Deep walks take ever longer steps, which ends them soon and keeps the colour. This is biased.
 float stride_at(uint32_t step, const RenderSettings& settings) {
@@ -19,11 +21,16 @@ Float sum_of(const Color& color) { return color.x + color.y + color.z; }
 /// The free flight of one channel, picked by what it would carry, stands for all three (Chiang,
 /// Kutz and Burley 2016). Absorption only weighs the path, so a clear medium adds no noise.
 struct Flight {
-    Flight(const Medium& medium, const Color& throughput, float length_scale)
-        : scattering(medium.scattering * length_scale),
-          extinction(medium.extinction * length_scale),
-          rate(select(max_component(scattering) > 0, extinction, Color())),
-          shares(throughput / max(sum_of(throughput), 1e-30f)) {}
+    Flight(const Medium& medium, const Color& throughput, float unit, float stride)
+        : shares(throughput / max(sum_of(throughput), 1e-30f)) {
+        const Mask cloudy = max_component(medium.scattering) > 0;
+        const Color thinned =
+            Color(1 / shortest_flight) / max_each(medium.extinction, Color(1e-20f));
+        const Color scale = select(cloudy, min_each(Color(unit), thinned) / stride, Color(unit));
+        scattering = medium.scattering * scale;
+        extinction = medium.extinction * scale;
+        rate = where(cloudy, extinction);
+    }
 
     Float distance(Vec2 u) const {
         const Float chosen =
@@ -51,12 +58,12 @@ struct Flight {
     Batch<Path>&paths = paths_[number % 2], &next_paths = paths_[(number + 1) % 2];
     Batch<Medium>&media = media_[number % 2], &next_media = media_[(number + 1) % 2];
     const Dimensions dimensions{wave.bounce};
-    const float length_scale = frame.unit / stride_at(number, frame.settings);
+    const float stride = stride_at(number, frame.settings);
 
     paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
         const Vec2 u = Sequence(path.sample, frame.settings.seed).point(dimensions.walk(number, 0));
         Hit limit;
-        limit.distance = Flight(media.load(first), path.throughput, length_scale).distance(u);
+        limit.distance = Flight(media.load(first), path.throughput, frame.unit, stride).distance(u);
         hits_.store(first, limit);
     });
     wave.tracer.intersect(frame, paths, {.bounce = wave.bounce + 1, .limited = true}, hits_);
@@ -67,7 +74,7 @@ struct Flight {
         const Mask scatters = (hit.surface == no_surface) & (hit.distance < far_away);
         path.throughput =
             path.throughput *
-            Flight(medium, path.throughput, length_scale).weight(hit.distance, scatters);
+            Flight(medium, path.throughput, frame.unit, stride).weight(hit.distance, scatters);
         const Float strength = max_component(path.throughput);
         wave.continuing.push(path, active & !scatters & (strength > 1e-6f));
         if (!any(active & scatters)) return;

@@ -1,0 +1,12 @@
+# Cycles and Mitsuba, for tools/benchmark-speed.
+name: matprev-peers
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - pip
+  - libllvm19
+  - pip:
+      - bpy==5.3.1
+      - mitsuba==3.9.1
+      - OpenImageIO==3.1.*

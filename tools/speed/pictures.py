@@ -1,0 +1,35 @@
+"""Reads, writes and compares linear images."""
+
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO as oiio
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.float32]
+
+
+def load(file: Path) -> Pixels:
+    source = oiio.ImageInput.open(str(file))
+    pixels: Pixels = source.read_image(0, 3, "float")
+    source.close()
+    return pixels
+
+
+def displayed(linear: Pixels) -> Pixels:
+    """sRGB, in levels of 255."""
+    x = np.clip(linear, 0, 1)
+    encoded = np.where(x > 0.0031308, 1.055 * x ** (1 / 2.4) - 0.055, 12.92 * x)
+    return (255 * encoded).astype(np.float32)
+
+
+def save(file: Path, linear: Pixels) -> None:
+    stored = displayed(linear).round().astype(np.uint8) if file.suffix == ".png" else linear
+    oiio.ImageBuf(np.ascontiguousarray(stored)).write(str(file))
+
+
+def levels_between(a: Pixels, b: Pixels, block: int = 1) -> float:
+    """The RMS difference as displayed, after averaging squares of `block` pixels."""
+    shape = (a.shape[0] // block, block, a.shape[1] // block, block, 3)
+    first, second = (displayed(image.reshape(shape).mean(axis=(1, 3))) for image in (a, b))
+    return float(np.sqrt(np.mean(np.square(first - second))))

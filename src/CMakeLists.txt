@@ -48,6 +48,10 @@ target_compile_options(matprev_simd INTERFACE -ffp-contract=fast)
 
 set(MATPREV_KERNELS baseline avx2 avx512 CACHE STRING "The instruction sets to build kernels for")
 
+string(JOIN " " built_kernels ${MATPREV_KERNELS})
+set_property(SOURCE render/kernel.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  MATPREV_KERNELS="${built_kernels}")
+
 function(add_kernel isa)
   if(NOT isa IN_LIST MATPREV_KERNELS)
     return()

@@ -1,6 +1,6 @@
 #include "compare/flip.h"
 
-#include <tbb/parallel_for.h>
+#include "compare/tiles.h"
 
 namespace matprev {
 namespace {
@@ -41,16 +41,13 @@ std::vector<float> flip_errors(const KernelApi& kernel, const Image& reference, 
     // A black reference says nothing about exposure, and would otherwise match anything.
     if (exposures.empty()) exposures = exposures_for(test);
 
-    constexpr int width = FlipPass::max_tile_width, height = 256;
     std::vector<float> errors(reference.pixels.size());
-    const int columns = (reference.width + width - 1) / width;
-    tbb::parallel_for(0, columns * ((reference.height + height - 1) / height), [&](int index) {
-        const int x = index % columns * width, y = index / columns * height;
+    const int width = reference.width, height = reference.height;
+    for_each_tile(width, height, FlipPass::max_tile_width, 256, {}, [&](const Tile& tile) {
         for (const float exposure : exposures) {
-            kernel.flip_tile(
-                {reference.pixels.data(), test.pixels.data(), reference.width, reference.height,
-                 exposure, errors.data()},
-                {x, y, min(width, reference.width - x), min(height, reference.height - y)});
+            kernel.flip_tile({reference.pixels.data(), test.pixels.data(), width, height, exposure,
+                              errors.data()},
+                             tile);
         }
     });
     return errors;

@@ -116,6 +116,28 @@ struct PackedSquare {
     static constexpr int column_bits = 14, row_bits = 13;
 };
 
+/// The mean radiance above each normal, weighted by the cosine, with nothing in the way.
+struct OpenSky {
+    static constexpr uint32_t side = 25;
+    /// Two grids over X and Z, for +Y and for -Y. Entries are for normals whose absolute
+    /// coordinates add up to 1, and grow with their length, which makes interpolation accurate.
+    const Rgba* irradiance = nullptr;
+    float cap = 0;  ///< Radiance counts up to this, as a sun would put creases in the grids.
+};
+
+/// The mean light that bounced rays find in each cell of space. While `cells` is null, the frame is
+/// a pilot: each pixel is one path's light, and its alpha is `first_label` plus the cell's index.
+struct BounceCache {
+    static constexpr uint32_t first_label = 2;
+    /// Typical of a first bounce, so that roulette and the firefly limit treat pilots as usual.
+    static constexpr float pilot_throughput = 0.5f;
+
+    const Rgba* cells = nullptr;  ///< `alpha` counts the paths.
+    uint32_t side = 0;            ///< Cells along each axis; 0 for no cache.
+    Float3 focus;                 ///< Cells are smallest within `radius` of here.
+    float radius = 1;
+};
+
 struct EnvironmentView {
     TextureView image;       ///< What the camera sees. Absent when there is no image.
     TextureView irradiance;  ///< For forward shading: cosine-weighted mean radiance per normal.
@@ -124,6 +146,7 @@ struct EnvironmentView {
     const Rgba* grid = nullptr;
     uint32_t grid_height = 0;
     std::span<const uint32_t> squares;  ///< Equally likely PackedSquares along a Hilbert curve.
+    OpenSky open_sky;
     Affine<float> to_world;
     Rgb tint;     ///< Multiplies the image.
     Rgb sky;      ///< Uniform light that the camera sees.
@@ -140,7 +163,7 @@ enum class Layer : uint8_t {
     mask     ///< 1 on what the turntable shows; 0 on the pedestal, reference balls and backdrops.
 };
 
-/// Part of each pixel's samples. Parts add up to the render that has them all.
+/// Part of each pixel's samples. Unless samples are shared, parts add up to the whole exactly.
 struct SampleRange {
     int first = 0;
     int count = 0;  ///< 0 takes all of `settings.samples`.
@@ -158,6 +181,12 @@ struct FrameView {
     std::span<const SurfaceView> surfaces;
     std::span<const LightView> lights;
     EnvironmentView environment;
+    /// Whether samples may learn from one another, through the open sky and the bounce cache. This
+    /// is slightly biased, and more so with fewer samples.
+    bool may_share = false;
+    BounceCache bounce_cache;
+
+    int samples() const { return range.count > 0 ? range.count : settings.samples; }
 };
 
 }  // namespace matprev

@@ -21,7 +21,8 @@ struct History {
     static constexpr uint32_t dispersed = 1 << 8;   ///< It carries one wavelength.
     static constexpr uint32_t sees_discs = 1 << 9;  ///< To it, soft directional lights are discs.
     static constexpr uint32_t emerging = 1 << 10;   ///< It is on its way up from under a surface.
-    static constexpr uint32_t lasting = free_bounces | dispersed;
+    static constexpr uint32_t recording = 1 << 11;  ///< Its light goes into the BounceCache.
+    static constexpr uint32_t lasting = free_bounces | dispersed | recording;
 };
 
 struct Path {
@@ -36,6 +37,8 @@ struct Path {
 };
 
 inline constexpr uint32_t no_surface = 0xfffffffe;
+/// In the place of a surface: the path needs no more shading.
+inline constexpr uint32_t settled = no_surface + 1;
 
 struct Hit {
     Float distance = infinity;
@@ -56,48 +59,6 @@ struct ShadowRay {
 template <class Item>
 using Batch = Queue<Item, batch_size>;
 
-/// The light that each path of the batch has gathered.
-class Film {
-public:
-    void reset(size_t count) { std::fill_n(samples_.begin(), count, Rgba{{}, 1}); }
-
-    /// Light that is added here makes the sample in `slot` that much more transparent.
-    static UInt clarity_slot(UInt slot) { return slot + uint32_t(batch_size); }
-
-    void apply_clarity(size_t count) {
-        for (size_t slot = 0; slot < count; ++slot) {
-            const float alpha =
-                samples_[slot].alpha - std::exchange(samples_[slot + batch_size], {}).rgb.x;
-            samples_[slot].alpha = alpha > 1e-4f ? alpha : 0;
-        }
-    }
-
-    void add(UInt slot, const Color& light, Mask mask) {
-        add_rows(samples_.data(), slot, {light, 0}, mask);
-    }
-
-    void make_transparent(UInt slot, Mask mask) { add_rows(samples_.data(), slot, {{}, -1}, mask); }
-
-    /// Replaces the colour of each of the first `count` samples by `convert` of it.
-    template <class Convert>
-    void transform(size_t count, Convert convert) {
-        for (size_t first = 0; first < count; first += lanes) {
-            const UInt slot = UInt::counting_from(first);
-            const Color color = gather_rows(samples_.data(), slot).xyz;
-            add(slot, convert(color) - color, first_lanes(count - first));
-        }
-    }
-
-    Rgba sum(size_t first, size_t count) const {
-        Rgba total;
-        for (const Rgba& sample : std::span(samples_).subspan(first, count)) total += sample;
-        return total;
-    }
-
-private:
-    std::array<Rgba, 2 * batch_size> samples_{};
-};
-
 /// The dimensions of the Sequence. Each bounce has its own set.
 struct Dimensions {
     uint32_t bounce = 0;
@@ -114,18 +75,19 @@ struct Dimensions {
     }
 };
 
-/// Dims light that has bounced, where it is bright enough to leave a firefly. This is biased.
-inline Color limit_firefly(const Color& light, const RenderSettings& settings,
+/// Dims light that has bounced, where it is bright enough to leave a firefly. The many ways through
+/// glass make more of them, so its limit is lower. This is biased.
+inline Color limit_firefly(const Color& light, const Path& path, const RenderSettings& settings,
                            uint32_t reflections) {
-    constexpr float limit = 10;
     if (settings.exact || reflections < 2) return light;
+    const Float limit = select((path.history & History::free_bounces) > 1, Float(4), Float(10));
     return light * (limit / max(max_component(light), limit));
 }
 
 /// Roughens what a path meets after a wide bounce, which blurs caustics instead of leaving them as
 /// sparks (Kaplanyan and Dachsbacher 2013). This is biased.
 inline Float blur_after(Float blur, Float pdf, const RenderSettings& settings) {
-    constexpr float most = 0.3f;
+    constexpr float most = 0.35f;
     return settings.exact ? blur : max(blur, most / (1 + pdf));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrator/control.h"
 #include "integrator/model_shader.h"
 
 // Shading for the models that are one formula R.
@@ -78,7 +79,7 @@ struct ModelShader<Model> {
                                      return lit.forward_response(light, incident);
                                  });
             } else {
-                trace_on(at, lit, Reflection<Model>(model, at.point.normal, at.v));
+                trace_on(at, model, lit);
             }
         };
         for_each_junction<Model>(wave, surface, arrivals, shade_vector);
@@ -102,8 +103,9 @@ struct ModelShader<Model> {
     }
 
 private:
-    static void trace_on(const Junction& at, const LitPoint<Model>& lit,
-                         const Reflection<Model>& reflection) {
+    static void trace_on(const Junction& at, const Model& model, const LitPoint<Model>& lit) {
+        const Reflection<Model> reflection(model, at.point.normal, at.v);
+        Control control(at, at.point.normal);
         at.sample_lights([&](size_t index) {
             const LightView& light = at.frame.lights[index];
             if (is_punctual(light.kind)) {
@@ -112,10 +114,14 @@ private:
                 });
             }
             const Incident incident = at.toward_extended(index);
-            return Junction::from_extended(incident, reflection.scatter(incident.direction));
+            const Scatter scatter = reflection.scatter(incident.direction);
+            control.add_light(index, incident, scatter.pdf);
+            return Junction::from_extended(incident, scatter);
         });
         const Vec3 l = reflection.sample(at.sequence.point(at.dimensions.direction()));
-        const auto [path, alive] = at.bounce(l, reflection.scatter(l));
+        const Scatter scatter = reflection.scatter(l);
+        control.finish(model.color, l, scatter.pdf);
+        const auto [path, alive] = at.bounce(l, scatter);
         at.wave.continuing.push(path, alive);
     }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "integrator/texture.h"
+#include "sampling/warps.h"
 
 namespace matprev {
 
@@ -57,7 +58,9 @@ inline EnvironmentSample sample_environment(const EnvironmentView& environment, 
     const float cell_height = 1 / float(environment.grid_height);
     const Vec2 at{(column + side * u.y) * (0.5f * cell_height),
                   (row + side * fraction(pick)) * cell_height};
-    const Vec3 direction = environment.to_world.vector(lat_long_direction(at.x, at.y));
+    const Vec2 longitude = on_circle(at.x), polar = on_circle(0.5f * at.y);
+    const Vec3 direction =
+        environment.to_world.vector(Vec3(-polar.y * longitude.y, polar.x, polar.y * longitude.x));
     return {direction, grid_radiance(environment, at, direction)};
 }
 

@@ -3,13 +3,6 @@
 #include "integrator/shade.h"
 
 namespace matprev {
-namespace {
-
-int samples_in(const FrameView& frame) {
-    return frame.range.count > 0 ? frame.range.count : frame.settings.samples;
-}
-
-}  // namespace
 
 void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
     const auto for_each_pixel = [&](auto visit) {
@@ -26,7 +19,7 @@ void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* ima
     trace_batch(frame);
 
     // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
-    const auto samples = float(samples_in(frame));
+    const auto samples = float(frame.samples());
     for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
         pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
     });
@@ -34,7 +27,7 @@ void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* ima
 
 /// A vector holds samples of one pixel where it can, which makes the most coherent packets.
 void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
-    auto remaining = size_t(samples_in(frame));
+    auto remaining = size_t(frame.samples());
     size_t index =
         Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(frame.settings.samples)) +
         uint32_t(frame.range.first);
@@ -62,6 +55,7 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
         const Wave wave{frame, bounce, film_, tracer_, walker_, shadows_, paths_[(bounce + 1) % 2]};
         tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
         if (bounce > 0) cross_rects(wave, paths, hits_);
+        if (bounce > 0 && frame.bounce_cache.side > 0) use_bounce_cache(wave, paths, hits_);
         shade_by_surface(wave, paths);
         wave.finish();
         walker_.finish(wave);
@@ -70,11 +64,15 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
 
     if (frame.settings.background == Background::transparent) film_.apply_clarity(starts_.size());
     if (frame.settings.color_space == ColorSpace::gamma && frame.layer <= Layer::albedo) {
-        film_.transform(starts_.size(), [](const Color& stored) { return decode_srgb(stored); });
+        film_.transform(starts_.size(), [](const Color& stored) {
+            return decode_srgb(min_each(stored, Color(1e12f)));
+        });
     }
+    const bool controlled = frame.environment.open_sky.irradiance != nullptr;
     size_t first = 0;
     for (const Run& run : std::span(runs_).first(run_count_)) {
-        *run.pixel += film_.sum(first, run.count);
+        *run.pixel +=
+            controlled ? film_.controlled_sum(first, run.count) : film_.sum(first, run.count);
         first += run.count;
     }
     starts_.clear();
@@ -83,9 +81,8 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
 
 /// Each pass collects the paths of one surface and finds the next surface that any path met.
 void Integrator::shade_by_surface(const Wave& wave, Batch<Path>& paths) {
-    constexpr uint32_t finished = no_surface + 1;
-    for (uint32_t surface = 0; surface != finished;) {
-        UInt next = finished;
+    for (uint32_t surface = 0; surface != settled;) {
+        UInt next = settled;
         arrivals_.clear();
         paths.for_each([&](const Path& path, Mask active, size_t first) {
             const Hit hit = hits_.load(first);

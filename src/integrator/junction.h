@@ -31,7 +31,7 @@ public:
     /// Adds light that the surface gives off.
     void emit(const Color& light) const {
         wave.film.add(path.slot,
-                      limit_firefly(path.throughput * light, frame.settings, wave.bounce),
+                      limit_firefly(path.throughput * light, path, frame.settings, wave.bounce),
                       arrived_);
     }
 
@@ -76,6 +76,9 @@ public:
     /// bounce. A surface that transmits gives its normal as `through`.
     template <class MakeCandidate>
     void sample_lights(MakeCandidate candidate, const Vec3* through = nullptr) const {
+        // What the camera's own paths see is no use to a pilot.
+        if (wave.bounce == 0 && frame.bounce_cache.side > 0 && frame.bounce_cache.cells == nullptr)
+            return;
         const size_t count = frame.lights.size();
         const size_t groups = min(count, wave.bounce == 0 ? wave.shadows.size() : 1);
         for (size_t group = 0; group < groups; ++group) {
@@ -131,6 +134,9 @@ public:
         Mask alive =
             active & (scatter.pdf > 0) & (max_component(throughput) > 0) & (dot(l, l) > 0.5f);
 
+        // Colours above 1 must not grow without end.
+        throughput = min_each(throughput, Color(1e4f));
+
         // Russian roulette. It spares all but dim paths, as bounced light is most of the noise.
         if (wave.bounce > 0) {
             const Float survival = min(6 * max_component(throughput), 1);
@@ -148,7 +154,7 @@ public:
     /// Sends a shadow ray in the queue `group`.
     void cast(size_t group, const Candidate& light, Mask through) const {
         const auto delivered = [&](const Color& color) {
-            return limit_firefly(color * path.throughput, frame.settings, wave.bounce + 1);
+            return limit_firefly(color * path.throughput, path, frame.settings, wave.bounce + 1);
         };
         // Stopping short keeps a light that lies on a surface from being shadowed by it.
         wave.cast(group,

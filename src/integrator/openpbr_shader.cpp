@@ -1,5 +1,6 @@
 #include "integrator/openpbr_shader.h"
 
+#include "integrator/control.h"
 #include "integrator/walker.h"
 #include "models/openpbr/layers.h"
 
@@ -31,7 +32,7 @@ Encounter encounter_of(const Junction& at, const OpenPbr& model) {
             .least_reflection = at.wave.bounce == 0 ? 0.2f : 0};
 }
 
-void sample_lights(const Junction& at, const OpenPbrLayers& layers, bool bumpy) {
+void sample_lights(const Junction& at, const OpenPbrLayers& layers, bool bumpy, Control& control) {
     const auto scatter = [&](const Vec3& l) {
         Scatter result = layers.scatter(l);
         if (bumpy) result.value = result.value * at.point.bump_fade(layers.normal(), l);
@@ -45,7 +46,9 @@ void sample_lights(const Junction& at, const OpenPbrLayers& layers, bool bumpy) 
             });
         }
         const Incident incident = at.toward_extended(index);
-        return Junction::from_extended(incident, layers.scatter(incident.direction));
+        const Scatter scattered = layers.scatter(incident.direction);
+        control.add_light(index, incident, scattered.pdf);
+        return Junction::from_extended(incident, scattered);
     };
     at.sample_lights(candidate, layers.transmits() ? &layers.normal() : nullptr);
 }
@@ -53,11 +56,12 @@ void sample_lights(const Junction& at, const OpenPbrLayers& layers, bool bumpy) 
 UInt bit_where(Mask mask, uint32_t bit) { return select(mask, UInt(bit), UInt()); }
 
 void bounce(const Junction& at, const OpenPbr& model, const OpenPbrLayers& layers,
-            const Encounter& encounter) {
+            const Encounter& encounter, Control& control) {
     const Float u_side = layers.transmits() ? at.sequence.number(at.dimensions.side()) : 0;
     const auto [l, valid, walks] =
         layers.sample(at.sequence.point(at.dimensions.direction()), u_side);
     Scatter scatter = layers.scatter(l);
+    control.finish(layers.matte_albedo(), l, where(valid & !walks, scatter.pdf));
     if (any(walks))
         scatter = {select(walks, layers.walk_weight(), scatter.value),
                    select(walks, 1, scatter.pdf)};
@@ -127,8 +131,10 @@ OpenPbrLayers layers_at(const Probe& probe, const OpenPbr& model) {
                              return layers.scatter(incident.direction).value * incident.color * pi;
                          });
     } else {
-        sample_lights(at, layers, material.normal_map.textured() || model.geometry_normal.mapped);
-        bounce(at, model, layers, encounter);
+        Control control(at, layers.normal());
+        sample_lights(at, layers, material.normal_map.textured() || model.geometry_normal.mapped,
+                      control);
+        bounce(at, model, layers, encounter, control);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "integrator/batch.h"
+#include "integrator/film.h"
 
 namespace matprev {
 

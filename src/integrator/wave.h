@@ -39,6 +39,9 @@ struct Wave {
     }
 };
 
+/// Settles the paths that the BounceCache can speak for or, in a pilot, starts to record them.
+void use_bounce_cache(const Wave& wave, Batch<Path>& paths, Batch<Hit>& hits);
+
 /// Adds the background, or the environment's light, to paths that left the scene.
 void escape(const Wave& wave, Batch<Arrival>& arrivals);
 

@@ -81,7 +81,12 @@ struct OpenPbr {
         // clang-format on
     }
 
-    void prepare() { base_color = base_color * base_weight; }
+    void prepare() {
+        // A texel can hold anything.
+        for (Color* color : {&base_color, &specular_color, &transmission_color, &transmission_scatter, &subsurface_color, &fuzz_color, &coat_color})
+            *color = min_each(*color, Color(float(reflectance.high)));
+        base_color = base_color * base_weight;
+    }
 
     MaterialTraits traits() const {
         return {.cutout = any(geometry_opacity < 1),

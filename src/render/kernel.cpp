@@ -9,7 +9,14 @@
 
 namespace matprev {
 
-std::vector<std::string> supported_isas() {
+namespace {
+
+fs::path module_of(const std::string& isa) {
+    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    return prefix / "lib/matprev" / fmt::format("kernel_{}.so", isa);
+}
+
+std::vector<std::string> processor_isas() {
 #ifdef __x86_64__
     std::vector<std::string> isas;
     if (__builtin_cpu_supports("x86-64-v4")) isas.emplace_back("avx512");
@@ -19,6 +26,16 @@ std::vector<std::string> supported_isas() {
 #else
     return {"baseline"};
 #endif
+}
+
+}  // namespace
+
+std::vector<std::string> supported_isas() {
+    std::vector<std::string> isas = processor_isas();
+    std::erase_if(isas, [](const std::string& isa) {
+        return std::string_view(MATPREV_KERNELS).find(isa) == std::string::npos;
+    });
+    return isas;
 }
 
 Kernel load_kernel(const std::string& isa) {
@@ -31,8 +48,7 @@ Kernel load_kernel(const std::string& isa) {
                                 excerpt(chosen), fmt::join(isas, ", ")));
     }
 
-    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-    const fs::path file = prefix / "lib/matprev" / fmt::format("kernel_{}.so", chosen);
+    const fs::path file = module_of(chosen);
     void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* entry = module != nullptr ? dlsym(module, "matprev_kernel") : nullptr;
     if (entry == nullptr)

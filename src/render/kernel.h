@@ -13,7 +13,7 @@ struct Kernel {
     const KernelApi* api = nullptr;
 };
 
-/// The instruction sets that this processor can run, best first.
+/// The instruction sets that were built and that this processor can run, best first.
 std::vector<std::string> supported_isas();
 
 /// An empty `isa` picks the best.

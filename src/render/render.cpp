@@ -1,24 +1,68 @@
 #include "render/render.h"
 
-#include <tbb/parallel_for.h>
-
-#include <atomic>
+#include "compare/tiles.h"
+#include "shader/faults.h"
 
 namespace matprev {
+namespace {
 
-Image render(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress) {
-    constexpr int side = 16;
+Image render_tiles(const KernelApi& kernel, const FrameView& frame, int side,
+                   const OnProgress& on_progress) {
     Image image(frame.settings.width, frame.settings.height);
-    const int columns = (image.width + side - 1) / side;
-    const int count = columns * ((image.height + side - 1) / side);
-    std::atomic<int> finished = 0;
-    const auto render_tile = [&](int index) {
-        const int x = index % columns * side, y = index / columns * side;
-        kernel.render_tile(frame, {x, y, min(side, image.width - x), min(side, image.height - y)},
-                           image.pixels.data());
-        if (on_progress) on_progress(double(++finished) / count);
-    };
-    tbb::parallel_for(0, count, render_tile, tbb::simple_partitioner());
+    for_each_tile(image.width, image.height, side, side, on_progress,
+                  [&](const Tile& tile) { kernel.render_tile(frame, tile, image.pixels.data()); });
+    return image;
+}
+
+/// How many paths should fill the BounceCache; 0 where it does not pay or is not wanted.
+double pilot_count(const FrameView& frame) {
+    const RenderSettings& settings = frame.settings;
+    const bool wanted = frame.may_share && frame.layer == Layer::picture &&
+                        settings.shading == Shading::path && settings.max_bounces >= 3;
+    const double count = double(settings.width) * settings.height * frame.samples() /
+                         12;
+    return wanted && count >= 20'000 ? min(count, 1e6) : 0;
+}
+
+/// Renders about `count` pixels of one path each, and averages their light in each cell.
+std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, double count) {
+    RenderSettings& settings = frame.settings;
+    const double zoom = sqrt(count / settings.width / settings.height);
+    settings.width = int(std::ceil(settings.width * zoom));
+    settings.height = int(std::ceil(settings.height * zoom));
+    settings.seed = ~settings.seed - uint32_t(frame.range.first) * 0x10001;
+    settings.samples = 1;
+    settings.background = Background::color;
+    settings.filter = PixelFilter::box;
+    frame.range = {};
+    frame.camera = frame.camera * scaling({1 / zoom, 1 / zoom, 1}).rounded();
+    frame.environment.open_sky = {};
+
+    const uint32_t side = frame.bounce_cache.side;
+    std::vector<Rgba> cells(size_t{8} * side * side * side);
+    for (const Rgba& path : render_tiles(kernel, frame, 32, {}).pixels) {
+        if (path.alpha < BounceCache::first_label) continue;
+        Rgba& cell = cells[size_t(path.alpha) - BounceCache::first_label];
+        cell.alpha += 1;
+        cell.rgb = mix(cell.rgb, path.rgb / BounceCache::pilot_throughput, 1 / cell.alpha);
+    }
+    return cells;
+}
+
+}  // namespace
+
+Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress) {
+    if (!frame.may_share) frame.environment.open_sky = {};
+    std::vector<Rgba> cells;
+    if (const double count = pilot_count(frame); count > 0) {
+        // Surfaces cross a number of cells that grows with the square of the side.
+        frame.bounce_cache.side =
+            uint32_t(min(sqrt(count / 200), 40.0));
+        cells = fill_bounce_cache(kernel, frame, count);
+        frame.bounce_cache.cells = cells.data();
+    }
+    Image image = render_tiles(kernel, frame, 16, on_progress);
+    require_shaders_ended(frame);
     return image;
 }
 

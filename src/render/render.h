@@ -11,6 +11,6 @@ namespace matprev {
 using OnProgress = std::function<void(double)>;
 
 /// Linear, premultiplied pixels. Tiles are independent, so the thread count changes none of them.
-Image render(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress = {});
+Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress = {});
 
 }  // namespace matprev

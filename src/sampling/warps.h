@@ -7,8 +7,15 @@ namespace matprev {
 
 /// The point of the unit circle that lies `turns` of the way round.
 inline Vec2 on_circle(Float turns) {
-    const Float angle = turns * (2 * pi);
-    return {cos(angle), sin(angle)};
+    // Taylor series give half of the angle, where they converge fast, and then it is doubled.
+    const Float x = (turns - floor(turns + 0.5f)) * pi, xx = square(x);
+    const Float sine =
+        x * (1 + xx * (-1.f / 6 + xx * (1.f / 120 + xx * (-1.f / 5040 +
+                                                          xx * (1.f / 362880 - xx * 2.466e-8f)))));
+    const Float cosine =
+        1 +
+        xx * (-0.5f + xx * (1.f / 24 + xx * (-1.f / 720 + xx * (1.f / 40320 - xx * 2.705e-7f))));
+    return {square(cosine) - square(sine), 2 * sine * cosine};
 }
 
 inline Vec2 in_disc(Vec2 u) { return on_circle(u.y) * sqrt(u.x); }

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "contract/frame_view.h"
-#include "image/paint.h"
+#include "scene/irradiance.h"
 
 namespace matprev {
 namespace {
@@ -48,9 +48,7 @@ private:
     std::vector<std::vector<float>> levels_;
 };
 
-/// Only light above the mean is aimed at. Reflected rays find the rest well enough, and the
-/// combination has less variance (Karlík et al. 2019).
-std::vector<float> importance_of(const Image& cells, double& share_of_light) {
+float mean_brightness(const Image& cells) {
     double light = 0, area = 0;
     for (int y = 0; y < cells.height; ++y) {
         double row = 0;
@@ -58,17 +56,19 @@ std::vector<float> importance_of(const Image& cells, double& share_of_light) {
         light += row * ring_of(cells, y);
         area += double(cells.width) * ring_of(cells, y);
     }
-    const auto mean = float(light / area);
+    return float(light / area);
+}
+
+/// Only light above the mean is aimed at. Reflected rays find the rest well enough, and the
+/// combination has less variance (Karlík et al. 2019).
+std::vector<float> importance_of(const Image& cells, float mean) {
     std::vector<float> importance(cells.pixels.size());
-    double total = 0;
     for (int y = 0, index = 0; y < cells.height; ++y) {
         const float ring = ring_of(cells, y);
         for (int x = 0; x < cells.width; ++x, ++index) {
             importance[index] = max(brightness(cells.at(x, y)) - mean, 0.0f) * ring;
-            total += importance[index];
         }
     }
-    share_of_light = light > 0 ? total / light : 0;
     return importance;
 }
 
@@ -134,12 +134,16 @@ private:
 LightGrid build_light_grid(const Image& environment, int max_height) {
     const int height =
         std::clamp(int(std::bit_floor(unsigned(environment.height))), min_height, max_height);
-    LightGrid grid{resample(environment, 2 * height, height), {}};
+    LightGrid grid{resample(environment, 2 * height, height), {}, {}};
     for (Rgba& cell : grid.cells.pixels) cell.alpha = 0;
 
-    double share_of_light = 0;
-    const Pyramid pyramid(importance_of(grid.cells, share_of_light), grid.cells.width);
-    if (share_of_light < 0.001) return grid;
+    const float mean = mean_brightness(grid.cells);
+    grid.cap = 30 * mean;
+    grid.open_sky = tabulate_open_sky(grid.cells, grid.cap);
+
+    const Pyramid pyramid(importance_of(grid.cells, mean), grid.cells.width);
+    const double all_light = double(mean) * double(grid.cells.pixels.size()) * 2 / pi;
+    if (pyramid.total() <= 0.001 * all_light) return grid;
 
     SquareLister lister(pyramid, grid);
     const size_t in_left =
@@ -147,30 +151,6 @@ LightGrid build_light_grid(const Image& environment, int max_height) {
     lister.visit(pyramid.top(), 0, 0, false, false, in_left);
     lister.visit(pyramid.top(), 1, 0, false, false, square_count - in_left);
     return grid;
-}
-
-Image convolve_irradiance(const Image& environment) {
-    struct Patch {
-        Float3 direction;
-        Rgb power;
-    };
-    const Image small = resample(environment, 128, 64);
-    std::vector<Patch> patches;
-    for (int y = 0; y < small.height; ++y) {
-        for (int x = 0; x < small.width; ++x) {
-            const Float3 direction = lat_long_direction((float(x) + 0.5f) / float(small.width),
-                                                        (float(y) + 0.5f) / float(small.height));
-            const float solid_angle = 2 * pi * pi * ring_of(small, y) / float(small.pixels.size());
-            patches.push_back({direction, small.at(x, y).rgb * solid_angle});
-        }
-    }
-    return paint(64, 32, [&](float u, float v) {
-        const Float3 normal = lat_long_direction(u, v);
-        Rgb sum;
-        for (const Patch& patch : patches)
-            sum += patch.power * max(dot(normal, patch.direction), 0.0f);
-        return sum / pi;
-    });
 }
 
 }  // namespace matprev

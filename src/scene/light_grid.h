@@ -12,13 +12,13 @@ struct LightGrid {
     Image cells;
     std::vector<uint32_t> squares;  ///< Empty when the image is too even to be worth aiming at.
 
+    std::vector<Rgba> open_sky;  ///< OpenSky::irradiance, for radiance up to `cap`.
+    float cap = 0;
+
     size_t bytes() const { return bytes_of(cells.pixels) + bytes_of(squares); }
 };
 
 /// `max_height` is a power of two.
 LightGrid build_light_grid(const Image& environment, int max_height);
-
-/// For each normal, the mean of the radiance above it, weighted by the cosine.
-Image convolve_irradiance(const Image& environment);
 
 }  // namespace matprev

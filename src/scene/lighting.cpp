@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scene/irradiance.h"
 #include "scene/studio.h"
 
 namespace matprev {
@@ -85,6 +86,7 @@ EnvironmentView Lighting::environment(const Transform& to_kernel) const {
     if (grid_) {
         view.grid = grid_->cells.pixels.data();
         view.grid_height = uint32_t(grid_->cells.height);
+        view.open_sky = {grid_->open_sky.data(), grid_->cap};
         view.squares = grid_->squares;
     }
     for (const LightSpec& light : specs_) {

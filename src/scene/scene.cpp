@@ -166,6 +166,12 @@ Frame Scene::frame(double degrees) const {
     const Transform lights = to_kernel * turn_if(Spin::lights);
     FrameView view;
     view.settings = settings_;
+    view.may_share = !settings_.exact;
+    // The cache is finest over what fills the picture at the pivot's distance.
+    const double depth = max(dot(camera.origin - layout_.pivot, camera.z) / layout_.unit, 0.05);
+    view.bounce_cache.focus = Float3(camera.z * -depth);
+    view.bounce_cache.radius =
+        float(0.5 * depth * pixel * sqrt(double(settings_.width) * settings_.height));
     view.origin = Float3(camera.origin);
     view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();

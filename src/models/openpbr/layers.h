@@ -39,6 +39,7 @@ public:
     const Vec3& normal() const { return base_.z; }
     /// An estimate of all that the surface scatters.
     const Color& albedo() const { return albedo_; }
+    const Color& matte_albedo() const { return matte_; }
     bool transmits() const { return specular_.transmits() || has(Lobe::translucent); }
     Color walk_weight() const { return subsurface_ / max(share(Lobe::subsurface), 1e-20f); }
 
@@ -183,7 +184,7 @@ private:
             set(Lobe::translucent, translucent_);
         }
         diffuse_ = {color, model.base_diffuse_roughness, v_};
-        set(Lobe::diffuse, body_ * color);
+        set(Lobe::diffuse, matte_ = body_ * color);
     }
 
     Basis base_, coat_basis_;
@@ -193,7 +194,7 @@ private:
     GgxLobe coat_;
     FuzzLobe fuzz_;
     RoughDiffuse diffuse_;
-    Color under_, body_, fuzz_color_, translucent_, subsurface_, albedo_;
+    Color under_, body_, fuzz_color_, translucent_, subsurface_, matte_, albedo_;
     std::array<Float, size_t(Lobe::none)> shares_;
     uint32_t present_ = 0;
 };

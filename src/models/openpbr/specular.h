@@ -77,7 +77,7 @@ public:
         Color of_dielectric(plain), of_metal = has_metal_ ? curve_.at(facing.cosine) : Color();
         if (has_film_) add_film(facing.cosine, of_dielectric, of_metal);
 
-        Color value = of_metal * metal_scale_ + of_dielectric * gloss_scale_;
+        Color value = weighted(of_metal) * metal_scale_ + of_dielectric * gloss_scale_;
         Float pdf = where(!below, facing.pdf);
         if (has_glass_) {
             const Color reflected = both_faces(of_dielectric);
@@ -97,13 +97,19 @@ private:
                 select(mask, a.unmasked, b.unmasked)};
     }
 
+    /// `specular_weight` does not take a metal past full reflection.
+    Color weighted(const Color& of_metal) const {
+        return min_each(of_metal * model_.specular_weight, max_each(of_metal, Color(1)));
+    }
+
     void prepare_metal() {
         curve_ = {model_.base_color, model_.specular_color};
-        const Float weight = model_.specular_weight, once = white_albedo(lobe_);
+        const Float weight = model_.specular_weight;
+        const Float once = white_albedo(lobe_);
         // Each further bounce among the microfacets is tinted again.
         const Color again = min_each(curve_.mean() * weight, Color(1)) * (1 - once);
-        metal_scale_ = Color(metal_ * weight) / (Color(1) - again);
-        albedo_ = curve_.at(typical_cosine()) * metal_scale_ * once;
+        metal_scale_ = Color(metal_) / (Color(1) - again);
+        albedo_ = weighted(curve_.at(typical_cosine())) * metal_scale_ * once;
     }
 
     void prepare_dielectric(const Encounter& path) {

@@ -1,5 +1,8 @@
 // What must not change the picture: threads, instruction sets and shortcuts.
 
+#include <random>
+
+#include "base/transform.h"
 #include "fixture.h"
 #include "render/kernel.h"
 #include "render/threads.h"
@@ -45,7 +48,7 @@ TEST_F(Render, InstructionSetsAgreeOnEveryModel) {
 }
 
 TEST_F(Render, TheThreadCountChangesNoPixel) {
-    const TestScene scene = busy_scene("blinn_phong", R"("samples": 21)");
+    const TestScene scene = busy_scene("blinn_phong", R"("samples": 101)");
     const Image usual = render(scene);
     for (const int threads : {1, 2, 7}) {
         run_with_threads(threads,
@@ -72,6 +75,82 @@ TEST_F(Render, ShortcutsConvergeToTheExactPicture) {
     EXPECT_LT(
         levels_between(exact, render(busy_scene("blinn_phong", R"("samples": 256, "seed": 1)")), 5),
         0.6);
+}
+
+/// A matte unit sphere before a matte wall at z = -1, traced with nothing but random bounces.
+class PlainEstimator {
+public:
+    static constexpr Rgb sphere_color{0.8f, 0.5f, 0.2f}, wall_color{0.6f};
+
+    static Rgb sky(const Float3& direction) {
+        return Rgb(0.1f) +
+               Rgb(1, 2, 3) * pow(saturate(dot(direction, Float3(0.6f, 0.8f, 0))), 4.0f);
+    }
+
+    Rgb pixel(int x, int y) {
+        constexpr int samples = 600;
+        Rgb sum;
+        for (int i = 0; i < samples; ++i)
+            sum += radiance({(float(x) + uniform() - 25) / 20, (25 - float(y) - uniform()) / 20, 2},
+                            {0, 0, -1});
+        return sum / samples;
+    }
+
+private:
+    float uniform() { return std::uniform_real_distribution<float>()(engine_); }
+
+    Rgb radiance(const Float3& origin, const Float3& direction) {
+        const float middle = -dot(origin, direction),
+                    depth = 1 + square(middle) - dot(origin, origin);
+        const bool on_sphere = middle > 0 && depth > 0;
+        const Float3 point =
+            origin + direction * (on_sphere ? middle - sqrt(depth) : (-1 - origin.z) / direction.z);
+        if (!on_sphere && (direction.z >= 0 || max(abs(point.x), abs(point.y)) > 2))
+            return sky(direction);
+        const Float3 normal = on_sphere ? normalize(point) : Float3(0, 0, 1);
+        const Float3 anywhere = lat_long_direction(uniform(), std::acos(2 * uniform() - 1) / pi);
+        return (on_sphere ? sphere_color : wall_color) *
+               radiance(point + normal * 1e-5f, normalize(normal + anywhere));
+    }
+
+    std::mt19937 engine_{1};
+};
+
+TEST_F(Render, ExactConvergesToAPlainEstimatorsPicture) {
+    write_texture("sky.exr", 256, 128, [](int x, int y) {
+        return PlainEstimator::sky(
+            lat_long_direction((float(x) + 0.5f) / 256, (float(y) + 0.5f) / 128));
+    });
+    const Image exact = render(
+        {.objects =
+             R"({"shape": "sphere", "material": {"model": "lambert", "color": [0.8, 0.5, 0.2]}},
+                       {"shape": "plane", "rotation": [90, 0, 0], "position": [0, 0, -1], "scale": 2,
+                        "material": {"model": "lambert", "color": 0.6}})",
+         .lights = R"({"type": "environment", "image": "sky.exr"})",
+         .render = R"("samples": 256, "max_bounces": 64, "exact": true)"});
+    PlainEstimator estimator;
+    Image plain(50, 50);
+    for (int y = 0; y < 50; ++y) {
+        for (int x = 0; x < 50; ++x) plain.at(x, y) = {estimator.pixel(x, y), 1};
+    }
+    EXPECT_LT(levels_between(exact, plain, 10), 0.6);
+    EXPECT_TRUE(near(mean(exact), mean(plain), 0.002));
+}
+
+TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
+    for (const char* members : {R"("base_metalness": 1)", R"("transmission_weight": 1)"}) {
+        const auto with = [&](const char* settings) {
+            return render({.material = fmt::format(R"({{"model": "openpbr", {}}})", members),
+                           .lights = R"({"type": "environment", "preset": "overcast"})",
+                           .camera = "{}",
+                           .render = settings,
+                           .other = R"("pedestal": true)"});
+        };
+        EXPECT_LT(
+            levels_between(with(R"("samples": 512, "exact": true)"), with(R"("samples": 256)"), 5),
+            1)
+            << members;
+    }
 }
 
 TEST(Threads, AContainersQuotaIsRoundedUp) {

@@ -160,10 +160,15 @@ private:
     double total_weight_ = 0;
 };
 
-/// What a file with that many codes would hold.
-Image through_view(const Image& linear, int max_code) {
-    return generate(linear.width, linear.height,
-                    [&](int x, int y) { return to_display(linear.at(x, y), max_code); });
+/// What `other`, a file of integers, would hold of these pixels.
+Image through_view(const Image& linear, const StoredImage& other) {
+    const bool dithered = other.metadata.contains(dither_key);
+    const Image shown = generate(linear.width, linear.height, [&](int x, int y) {
+        const Rgba& pixel = linear.at(x, y);
+        return dithered ? Rgba{encode_srgb(straight_color(pixel)), pixel.alpha}
+                        : to_display(pixel, other.max_code);
+    });
+    return dithered ? dither(shown) : shown;
 }
 
 }  // namespace
@@ -175,8 +180,9 @@ Verdict compare_images(const KernelApi& kernel, const StoredImage& reference,
     const int max_code = max(reference.max_code, test.max_code);
     Image converted;
     const auto in_common = [&](const StoredImage& stored) -> const Image& {
-        return stored.integer() || max_code == 0 ? stored.image
-                                                 : converted = through_view(stored.image, max_code);
+        return stored.integer() || max_code == 0
+                   ? stored.image
+                   : converted = through_view(stored.image, reference.integer() ? reference : test);
     };
     const Pair pair(in_common(reference), in_common(test), max_code == 0, criteria.mask);
     return criteria.metric == Metric::flip ? pair.flip(kernel, criteria.threshold)

@@ -152,6 +152,13 @@ void apply(const Override& change, bool in_studio, Node& scene) {
     if (in_studio && !is_scene_key(steps[0])) {
         if (steps[0] != "material") steps.insert(steps.begin(), "material");
         steps.insert(steps.begin(), {"objects", "0"});
+        // A mesh comes without a material, which the first of its parameters starts.
+        if (Node* objects = scene.find("objects");
+            steps.size() > 3 && objects != nullptr && objects->children.size() == 1) {
+            Node& mesh = objects->children.front();
+            if (mesh.is(Kind::object) && mesh.find("material") == nullptr && steps[3] != "extends")
+                mesh.set("material", parse_option_value(R"({"model": "lambert"})", mesh.place));
+        }
     }
     const auto source = std::make_shared<const Source>(Source{change.option, change.folder});
     Node value = parse_option_value(change.value, {source, 0, {}});
@@ -167,6 +174,19 @@ bool is_scene(const Node& root) {
     if (root.find("objects") != nullptr) return true;
     return root.find("model") == nullptr && root.find("extends") == nullptr &&
            std::ranges::any_of(root.children, is_scene_key, &Node::key);
+}
+
+/// Light inside an object takes the usual number of samples to settle, even in the studio.
+bool lets_light_in(const ObjectSpec& object) {
+    if (!object.material) return false;
+    const MaterialSpec& material = *object.material;
+    for (size_t i = 0; i < material.parameters.size(); ++i) {
+        const std::string_view name = material.model->parameters[i].name;
+        if ((name == "transmission_weight" || name == "subsurface_weight") &&
+            material.parameters[i].constant.x > 0)
+            return true;
+    }
+    return false;
 }
 
 void flatten(const Node& node, const std::string& key, InputValues& values) {
@@ -228,7 +248,8 @@ Document load_document(const fs::path& file, const Stage& stage,
     }
     document.scene = parse_scene(scene, models);
     PictureSettings& render = document.scene.render;
-    if (in_studio && !is_image(stage.environment) && !render.samples_chosen) {
+    if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
+        !std::ranges::any_of(document.scene.objects, lets_light_in)) {
         render.samples = studio_samples;
         document.values["render.samples"] = std::to_string(studio_samples);
     }

@@ -5,7 +5,7 @@
 namespace matprev {
 
 /// The built-in environments are gentle, and come out clean with less than the usual effort.
-inline constexpr int studio_samples = 24;
+inline constexpr int studio_samples = 16;
 
 /// A value from the command line that replaces one in the input.
 struct Override {

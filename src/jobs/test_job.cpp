@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "compare/metrics.h"
+#include "config/import.h"
 #include "jobs/reference.h"
+#include "look/view_transform.h"
 #include "render/estimate.h"
 #include "report/folder.h"
 #include "scene/scene.h"
@@ -13,7 +15,11 @@ namespace {
 
 using FilesByName = std::map<std::string, fs::path>;
 
-bool is_json(const fs::path& file) { return extension_of(file) == ".json"; }
+/// A .shader is left out, as its .mat or JSON files are the materials.
+bool is_case(const fs::path& file) {
+    if (extension_of(file) == ".json") return !file.string().ends_with(".schema.json");
+    return is_imported(file) && extension_of(file) != ".shader";
+}
 
 std::string without_extension(fs::path file) { return file.replace_extension(); }
 
@@ -35,9 +41,10 @@ FilesByName find_cases(const std::vector<fs::path>& inputs) {
             add(input.filename(), input);
             continue;
         }
-        const std::vector<fs::path> files = find_files(input, is_json);
+        const std::vector<fs::path> files = find_files(input, is_case);
         if (files.empty())
-            throw Error(fmt::format("{}: there are no .json files to test", input.string()));
+            throw Error(
+                fmt::format("{}: there are no .json, .mtlx or .mat files to test", input.string()));
         for (const fs::path& file : files) add(file, input / file);
     }
     return cases;
@@ -59,6 +66,13 @@ std::string case_of(const fs::path& frame) {
     const bool numbered = frame.has_parent_path() && frame.filename().string().find_first_not_of(
                                                          "0123456789") == std::string::npos;
     return numbered ? frame.parent_path() : frame;
+}
+
+/// A PNG reference has been through the scene's view, so the render must go through it too.
+StoredImage as_in(const StoredImage& reference, const Image& linear, const View& view) {
+    if (!reference.integer() || (view.tone_map == ToneMap::standard && view.exposure_stops == 0))
+        return {linear};
+    return {as_png_values(linear, view, 16), 65535};
 }
 
 class Tester {
@@ -118,7 +132,7 @@ private:
             FrameResult& outcome = result.frames.emplace_back(FrameResult{
                 frames > 1 ? fmt::format("{}/{:04}", result.name, number) : result.name});
             const std::optional<InputValues> before =
-                judge(outcome, rendered, frame.view(), false_alarm_rate / frames);
+                judge(outcome, rendered, frame.view(), spec.render.view, false_alarm_rate / frames);
             if (before && result.changes.empty())
                 result.changes = changes_between(*before, document.values);
             if (report_ && outcome.status != Status::passed) {
@@ -145,7 +159,7 @@ private:
 
     /// Returns what the reference was made from, if it says.
     std::optional<InputValues> judge(FrameResult& outcome, const Estimate& rendered,
-                                     const FrameView& frame, double alarm_rate) {
+                                     const FrameView& frame, const View& view, double alarm_rate) {
         const StoredImage picture{rendered.mean};
         if (report_) report_->add_picture(outcome, "test", picture);
         const auto found = unused_.extract(outcome.name);
@@ -162,9 +176,11 @@ private:
             outcome.message = error.what();
             return {};
         }
-        const Verdict verdict = reference.estimate
-                                    ? compare_estimates(*reference.estimate, rendered, alarm_rate)
-                                    : compare_plain(reference.picture, picture, frame);
+        const Verdict verdict =
+            reference.estimate
+                ? compare_estimates(*reference.estimate, rendered, alarm_rate)
+                : compare_plain(reference.picture, as_in(reference.picture, rendered.mean, view),
+                                frame);
         record(verdict, outcome);
         if (report_) {
             report_->add_picture(outcome, "reference", reference.picture);

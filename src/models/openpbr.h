@@ -83,7 +83,8 @@ struct OpenPbr {
 
     void prepare() {
         // A texel can hold anything.
-        for (Color* color : {&base_color, &specular_color, &transmission_color, &transmission_scatter, &subsurface_color, &fuzz_color, &coat_color})
+        for (Color* color : {&base_color, &specular_color, &transmission_color,
+                             &transmission_scatter, &subsurface_color, &fuzz_color, &coat_color})
             *color = min_each(*color, Color(float(reflectance.high)));
         base_color = base_color * base_weight;
     }

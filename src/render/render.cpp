@@ -19,8 +19,7 @@ double pilot_count(const FrameView& frame) {
     const RenderSettings& settings = frame.settings;
     const bool wanted = frame.may_share && frame.layer == Layer::picture &&
                         settings.shading == Shading::path && settings.max_bounces >= 3;
-    const double count = double(settings.width) * settings.height * frame.samples() /
-                         12;
+    const double count = double(settings.width) * settings.height * frame.samples() / 12;
     return wanted && count >= 20'000 ? min(count, 1e6) : 0;
 }
 
@@ -56,8 +55,7 @@ Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_prog
     std::vector<Rgba> cells;
     if (const double count = pilot_count(frame); count > 0) {
         // Surfaces cross a number of cells that grows with the square of the side.
-        frame.bounce_cache.side =
-            uint32_t(min(sqrt(count / 200), 40.0));
+        frame.bounce_cache.side = uint32_t(min(sqrt(count / 200), 40.0));
         cells = fill_bounce_cache(kernel, frame, count);
         frame.bounce_cache.cells = cells.data();
     }

@@ -33,6 +33,10 @@ find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 add_subdirectory(src)
+if(MATPREV_SANITIZE)
+  # An instrumented function that has everything inlined into it takes minutes to compile.
+  target_compile_definitions(matprev_simd INTERFACE flatten=hot)
+endif()
 embed_text(matprev_config src/config/scene.schema.json scene_schema_text)
 
 add_executable(paint_textures tools/paint_textures.cpp)

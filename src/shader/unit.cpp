@@ -13,7 +13,7 @@ namespace {
 
 // The compiler recurses through nested and chained expressions.
 constexpr int max_nesting = 100;
-constexpr size_t max_statement_tokens = 20000, max_operator_run = 1500;
+constexpr size_t max_statement_tokens = 20000, max_operator_run = 1500, max_branches = 500;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::count(words, word) > 0;
@@ -138,13 +138,16 @@ private:
 
     void check_nesting() const {
         int depth = 0;
-        size_t length = 0, run = 0;
+        size_t length = 0, run = 0, branches = 0;
         for (const Word& word : words_) {
             depth += nesting_change(word.text);
             length = word.text == ";" ? 0 : length + 1;
             run = is_one_of(word.text, {";", ","}) ? 0 : run + 1;
-            if (depth > max_nesting || length > max_statement_tokens || run > max_operator_run) {
-                throw Error(fmt::format("{}: the statement is too long or too deeply nested",
+            if (depth == 0) branches = 0;
+            if (word.text == "else") ++branches;
+            if (branches > max_branches || depth > max_nesting || length > max_statement_tokens ||
+                run > max_operator_run) {
+                throw Error(fmt::format("{}: the code is too long or too deeply nested",
                                         unit_.describe(word.origin)));
             }
         }

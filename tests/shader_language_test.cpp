@@ -184,6 +184,8 @@ TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {
 }
 
 TEST_F(ShaderLanguage, EndlessLoopsAndNanEndInAMessage) {
+    write_fragment("for (;;) {} return 1;");
+    EXPECT_TRUE(contains(load_error(), {"test.shader:2:", "does not end"}));
     write_fragment("float x = i.uv.x; while (x >= 0) x = frac(x + 0.3); return x;");
     EXPECT_TRUE(contains(error_of([] { show(); }), {"test.shader:2:", "does not end"}));
 

@@ -61,7 +61,7 @@ private:
         Call frame{function, base, reached, {}};
         go_to(frame, function.blocks.front().label, one_, one_);
         run_blocks(frame, 0, function.blocks.size());
-        if (!enter(frame, return_label)) throw Error("a loop never ends");
+        if (!enter(frame, return_label)) throw Error("a loop in this program does not end");
 
         Values result(now_.memory.begin() + ptrdiff_t(base),
                       now_.memory.begin() + ptrdiff_t(base + size));
@@ -164,6 +164,8 @@ private:
                 if (after[cell] != start.memory[cell]) carried.insert(cell);
             }
             if (carried.size() > known) continue;
+            if (taken(header.loop_exit).is(0) && taken(return_label).is(0))
+                throw Error("a loop in this program does not end");
 
             Values next;
             for (const size_t cell : carried)

@@ -1,4 +1,5 @@
 #include <random>
+#include <utility>
 
 #include "fixture.h"
 #include "image/write.h"
@@ -148,11 +149,11 @@ TEST_F(Meshes, ALargeFileKeepsItsIndicesNamesAndLineNumbers) {
         for (int i = 0; i < 4 * count; ++i) {
             const Polygons::Corner& corner = polygons.corners[i];
             if (corner.position != i || corner.uv != (i % 4 == 1 ? 0 : i / 4) ||
-                polygons.faces[i / 4].slot != uint32_t(i / 40000))
+                std::cmp_not_equal(polygons.faces[i / 4].slot, i / 40000))
                 ++wrong;
         }
         EXPECT_EQ(wrong, 0);
-        EXPECT_TRUE(contains(error_of([&] { read(text + "f 1 2 -120001\n" + text + "v\n"); }),
+        EXPECT_TRUE(contains(error_of([&] { read(fmt::format("{0}f 1 2 -120001\n{0}v\n", text)); }),
                              {"in.obj:240001: "}));
     }
 }

@@ -89,6 +89,21 @@ TEST_F(Watch, ASaveCutsALongRenderShort) {
     EXPECT_EQ(heard.find("finished 65536"), std::string::npos);
 }
 
+TEST_F(Watch, ALargePictureStartsWithASketchOfTheSameView) {
+    write("in.json", TestScene().json());
+    const SceneSpec spec = load("in.json", {{"", "render.width", "500"},
+                                            {"", "render.height", "300"},
+                                            {"", "render.samples", "1"}})
+                               .scene;
+    const Scene scene(spec, load_assets(spec, models()), models());
+    std::vector<Image> drafts;
+    const Picture picture = take_picture(
+        scene, spec, load_kernel(), 1, [](double) {},
+        [&](const Picture& draft) { drafts.push_back(draft.image); });
+    ASSERT_EQ(drafts.size(), 1);
+    EXPECT_LT(levels_between(drafts[0], picture.image, 10), 2);
+}
+
 TEST_F(Watch, EndsWithTheUsualPictureAndStopsOnASignal) {
     write("clay.json", R"({"model": "lambert"})");
     const Outcome run =
@@ -98,7 +113,7 @@ TEST_F(Watch, EndsWithTheUsualPictureAndStopsOnASignal) {
               "kill $!; wait $!");
     EXPECT_EQ(run.status, 0);
     ASSERT_EQ(matprev("render clay.json --size 32 -o b.exr").status, 0);
-    EXPECT_LT(levels_between(read_image("a.exr").image, read_image("b.exr").image), 0.01);
+    EXPECT_TRUE(read_image("a.exr").image.pixels == read_image("b.exr").image.pixels);
 }
 
 }  // namespace

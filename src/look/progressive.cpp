@@ -49,19 +49,31 @@ double noise_of(const std::array<Image, 2>& halves, const View& view) {
     return 255 * sqrt(sum / double(3 * first.pixels.size())) / 2;
 }
 
+/// One sample on a grid so coarse that even a costly material shows at once.
+void sketch(const KernelApi& kernel, FrameView frame, const OnPass& on_pass) {
+    constexpr double max_pixels = 256 * 256;
+    const int width = frame.settings.width, height = frame.settings.height;
+    const double scale = sqrt(max_pixels / (double(width) * height));
+    if (scale > 0.8) return;
+    frame.settings.width = max(1, int(scale * width));
+    frame.settings.height = max(1, int(scale * height));
+    frame.camera.x = frame.camera.x * (float(width) / float(frame.settings.width));
+    frame.camera.y = frame.camera.y * (float(height) / float(frame.settings.height));
+    frame.range = {0, 1};
+    on_pass({resample(render(kernel, frame), width, height), 1});
+}
+
+/// The last picture starts afresh, so that it is the same with or without drafts.
 Sampled render_to_count(const KernelApi& kernel, const FrameView& frame,
                         const OnProgress& on_progress, const OnPass& on_pass) {
     const int all = frame.settings.samples;
-    Sampled result;
-    while (result.samples < all) {
-        const int done = result.samples;
-        if (done > 0) on_pass(result);
-        result.samples = on_pass ? std::clamp(4 * done, 1, all) : all;
-        add_samples(kernel, frame, done, result.samples, result.image, [&](double share) {
-            on_progress((done + share * (result.samples - done)) / all);
-        });
+    Sampled draft;
+    for (int next = 1; on_pass && 2 * next <= all; next *= 4) {
+        add_samples(kernel, frame, draft.samples, next, draft.image, on_progress);
+        draft.samples = next;
+        on_pass(draft);
     }
-    return result;
+    return {render(kernel, frame, on_progress), all};
 }
 
 /// Two seeds share the samples. Halves of one Sobol sequence would not do: they complement each
@@ -111,6 +123,7 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
 Sampled render_progressively(const KernelApi& kernel, const FrameView& frame,
                              const PictureSettings& settings, const OnProgress& on_progress,
                              const OnPass& on_pass) {
+    if (on_pass) sketch(kernel, frame, on_pass);
     const bool has_goal = settings.noise_levels > 0 || settings.time_limit_seconds > 0;
     return has_goal && settings.samples > 1
                ? render_to_goal(kernel, frame, settings, on_progress, on_pass)

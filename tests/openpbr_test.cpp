@@ -44,6 +44,17 @@ TEST_F(OpenPbrScene, GlassAbsorbsByBeersLawWhateverTheScale) {
     EXPECT_TRUE(near(at(small, 0, 0), twice, 0.005));
 }
 
+TEST_F(OpenPbrScene, MaterialUnitsScaleLengthsAndTheStudiosShapesAreTenHigh) {
+    const std::string material = openpbr(
+        R"("transmission_weight": 1, "specular_roughness": 0, "specular_weight": 0, "transmission_color": 0.5, "transmission_depth": 10)");
+    EXPECT_TRUE(near(
+        at(render({.material = material, .lights = furnace, .other = R"("material_units": 10)"}), 0,
+           0),
+        Rgb(0.25f), 0.005));
+    write("alone.json", material);
+    EXPECT_EQ(load("alone.json").scene.material_units, 5);
+}
+
 TEST_F(OpenPbrScene, GlassIgnoresAMeshsWinding) {
     const std::string corners = "v 1 0 0\nv -1 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 1\nv 0 0 -1\n";
     const std::vector<std::array<int, 3>> faces{{1, 3, 5}, {3, 2, 5}, {2, 4, 5}, {4, 1, 5},

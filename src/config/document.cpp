@@ -12,9 +12,9 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr std::array<std::string_view, 8> scene_keys{"objects",         "lights",        "camera",
-                                                     "render",          "turntable",     "pedestal",
-                                                     "reference_balls", "shadow_catcher"};
+constexpr std::array<std::string_view, 9> scene_keys{
+    "objects",  "lights",          "camera",         "render",        "turntable",
+    "pedestal", "reference_balls", "shadow_catcher", "material_units"};
 constexpr size_t max_extends_depth = 32;
 constexpr size_t max_override_depth = 16;
 
@@ -247,6 +247,11 @@ Document load_document(const fs::path& file, const Stage& stage,
         expander.expand_scene(scene);
     }
     document.scene = parse_scene(scene, models);
+    // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
+    const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
+    if (in_studio && scene.find("material_units") == nullptr &&
+        std::ranges::all_of(document.scene.objects, is_shape))
+        document.scene.material_units = 5;
     PictureSettings& render = document.scene.render;
     if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
         !std::ranges::any_of(document.scene.objects, lets_light_in)) {

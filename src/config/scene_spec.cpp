@@ -123,6 +123,7 @@ SceneSpec parse_scene(const Node& root, Models models) {
                 [&](const Node& node) { scene.render = parse_render_settings(node, problems); });
     fields.with("turntable",
                 [&](const Node& node) { scene.turntable = parse_turntable(node, problems); });
+    fields.read("material_units", scene.material_units, to_number, Range{1e-9, 1e9});
     fields.read("pedestal", scene.pedestal, to_flag);
     fields.read("reference_balls", scene.reference_balls, to_flag);
     fields.read("shadow_catcher", scene.shadow_catcher, to_flag);

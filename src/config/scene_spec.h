@@ -44,6 +44,7 @@ struct SceneSpec {
     std::vector<LightSpec> lights;
     bool pedestal = false, reference_balls = false;
     bool shadow_catcher = false;  ///< An unseen ground, in place of any pedestal.
+    double material_units = 1;    ///< How many of a material's units of length make one here.
     CameraSpec camera;
     PictureSettings render;
     TurntableSpec turntable;

@@ -176,6 +176,7 @@ struct FrameView {
     Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
     Float3 origin;                 ///< The scene's own position of the origin here.
     float unit = 1;                ///< The scene's own length of one unit here.
+    float material_unit = 1;       ///< The same, in the units of materials.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;
     std::span<const SurfaceView> surfaces;

@@ -63,7 +63,8 @@ struct Flight {
     paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
         const Vec2 u = Sequence(path.sample, frame.settings.seed).point(dimensions.walk(number, 0));
         Hit limit;
-        limit.distance = Flight(media.load(first), path.throughput, frame.unit, stride).distance(u);
+        limit.distance =
+            Flight(media.load(first), path.throughput, frame.material_unit, stride).distance(u);
         hits_.store(first, limit);
     });
     wave.tracer.intersect(frame, paths, {.bounce = wave.bounce + 1, .limited = true}, hits_);
@@ -73,8 +74,8 @@ struct Flight {
         const Medium medium = media.load(first);
         const Mask scatters = (hit.surface == no_surface) & (hit.distance < far_away);
         path.throughput =
-            path.throughput *
-            Flight(medium, path.throughput, frame.unit, stride).weight(hit.distance, scatters);
+            path.throughput * Flight(medium, path.throughput, frame.material_unit, stride)
+                                  .weight(hit.distance, scatters);
         const Float strength = max_component(path.throughput);
         wave.continuing.push(path, active & !scatters & (strength > 1e-6f));
         if (!any(active & scatters)) return;

@@ -8,7 +8,6 @@ namespace matprev {
 /// Takes paths through the inside of objects, by a random walk.
 class Walker {
 public:
-    /// `medium` is per unit of the scene's own length.
     void add(const Path& path, const Medium& medium, Mask mask) {
         paths_[0].push(path, mask);
         media_[0].push(medium, mask);

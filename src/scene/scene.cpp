@@ -27,6 +27,7 @@ Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
     : cache_(assets.cache),
       settings_(spec.render),
       fov_degrees_(spec.camera.fov_degrees),
+      material_units_(spec.material_units),
       spin_(spec.turntable.spin),
       materials_(std::move(assets.textures), spec.render.color_space),
       lighting_(spec, assets) {
@@ -173,6 +174,7 @@ Frame Scene::frame(double degrees) const {
     view.bounce_cache.radius =
         float(0.5 * depth * pixel * sqrt(double(settings_.width) * settings_.height));
     view.origin = Float3(camera.origin);
+    view.material_unit = float(layout_.unit * material_units_);
     view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
     // Samples cover the pixel between them, so each needs only its share.

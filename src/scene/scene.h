@@ -47,7 +47,7 @@ private:
 
     std::shared_ptr<Cache> cache_;
     RenderSettings settings_;
-    double fov_degrees_;
+    double fov_degrees_, material_units_;
     Spin spin_;
     Materials materials_;
     Lighting lighting_;

@@ -55,7 +55,9 @@ def time_to_clean(render: Render) -> dict[str, float]:
         (first, seconds), (second, again) = render(samples, 0), render(samples, 1)
         noise = levels_between(first, second) / math.sqrt(2)
         rungs.append(tuple(map(math.log, (noise, min(seconds, again), samples))))
-        if len(rungs) > 1 and (noise < CLEAN_LEVELS or (samples >= 64 and min(seconds, again) > PATIENCE_SECONDS)):
+        if len(rungs) > 1 and (
+            noise < CLEAN_LEVELS or (samples >= 64 and min(seconds, again) > PATIENCE_SECONDS)
+        ):
             break
     low, high = rungs[-2:]
     share = (math.log(CLEAN_LEVELS) - low[0]) / (high[0] - low[0])
@@ -66,7 +68,15 @@ def time_to_clean(render: Render) -> dict[str, float]:
 def turntable(name: str, scene: Scene, folder: Path, samples: int) -> None:
     if name == "matprev":
         options = ["--size", SIZE, "--samples", samples, "--frames", FRAMES]
-        matprev("turntable", scene.file, "-o", folder / "####.png", *options, "--set", "objects.1.backdrop=true")
+        matprev(
+            "turntable",
+            scene.file,
+            "-o",
+            folder / "####.png",
+            *options,
+            "--set",
+            "objects.1.backdrop=true",
+        )
         return
     peer = importlib.import_module(f"with_{name}").Renderer(scene, SIZE)
     for frame in range(FRAMES):

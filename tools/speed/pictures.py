@@ -1,12 +1,13 @@
 """Reads, writes and compares linear images."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import OpenImageIO as oiio
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.float32]
 
 
 def load(file: Path) -> Pixels:

@@ -63,7 +63,9 @@ def write_knot(file: Path, along: int, around: int) -> None:
     spine = np.concatenate([ring * np.cos(2 * t), ring * np.sin(2 * t), 0.32 * np.sin(5 * t)], -1)
     ahead = np.roll(spine, -1, 0) - np.roll(spine, 1, 0)
     side = np.cross(ahead, [0, 0, 1])
-    side, up = (v / np.linalg.norm(v, axis=-1, keepdims=True) for v in (side, np.cross(ahead, side)))
+    side, up = (
+        v / np.linalg.norm(v, axis=-1, keepdims=True) for v in (side, np.cross(ahead, side))
+    )
     angle = np.linspace(0, 2 * np.pi, around, endpoint=False)[None, :, None]
     normals = side * np.cos(angle) + up * np.sin(angle)
     points = spine + 0.15 * normals
@@ -110,7 +112,7 @@ def write_all(folder: Path, programs: Path) -> dict[str, Path]:
     """Makes the files that are not there yet, and returns the scenes by name."""
     if not (folder / "ball.obj").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        softboxes = [(-130.0, 35.0, 14.0, [16, 15.5, 14]), (100, 20, 9, [9, 10, 12])]
+        softboxes = [(-130.0, 35.0, 14.0, [16, 15.5, 14]), (100, 20, 9, [9.0, 10, 12])]
         save(folder / "room.exr", paint_sky([0.2, 0.19, 0.18], softboxes))
         save(folder / "sun.exr", paint_sky([0.3, 0.4, 0.6], [(135, 38, 1, [2600, 2400, 2000])]))
         y, x = np.mgrid[:2048, :2048]

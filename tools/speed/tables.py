@@ -47,7 +47,9 @@ def frames(scenes: list[Path]) -> None:
     ratios = []
     for scene in scenes:
         results = clean_frames(scene)
-        ratios.append(min(results[peer]["seconds"] for peer in PEERS) / results["matprev"]["seconds"])
+        ratios.append(
+            min(results[peer]["seconds"] for peer in PEERS) / results["matprev"]["seconds"]
+        )
         cells = [
             f"{'~' if one['extrapolated'] else ''}{one['seconds']:.2f} s ({one['samples']:.0f})"
             for one in results.values()
@@ -67,7 +69,12 @@ def turntable(scenes: list[Path]) -> None:
                 start = time.perf_counter()
                 measure(name, scene, folder, "turn", round(results[name]["samples"]))
                 seconds.append(time.perf_counter() - start)
-        row(scene.stem, f"{seconds[0]:.1f} s", f"{fastest}: {seconds[1]:.1f} s", f"{seconds[1] / seconds[0]:.1f}x")
+        row(
+            scene.stem,
+            f"{seconds[0]:.1f} s",
+            f"{fastest}: {seconds[1]:.1f} s",
+            f"{seconds[1] / seconds[0]:.1f}x",
+        )
 
 
 def bias(scenes: list[Path]) -> None:
@@ -78,7 +85,11 @@ def bias(scenes: list[Path]) -> None:
             matprev_image(scene, 128, 2048, "--seed", seed, "--set", "render.exact=true")[0]
             for seed in (1, 2)
         )
-        row(scene.stem, f"{levels_between(usual, exact, 4):.2f}", f"{levels_between(again, exact, 4):.2f}")
+        row(
+            scene.stem,
+            f"{levels_between(usual, exact, 4):.2f}",
+            f"{levels_between(again, exact, 4):.2f}",
+        )
 
 
 def mitsuba(_scenes: list[Path]) -> None:

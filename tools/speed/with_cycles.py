@@ -63,7 +63,9 @@ class Renderer:
         strength.default_value = scene.intensity
 
         eye, target = (WORLD @ Vector(scene.camera[key]) for key in ("position", "target"))
-        bpy.ops.object.camera_add(location=eye, rotation=(eye - target).to_track_quat("Z", "Y").to_euler())
+        bpy.ops.object.camera_add(
+            location=eye, rotation=(eye - target).to_track_quat("Z", "Y").to_euler()
+        )
         self.stage.camera = bpy.context.object
         self.stage.camera.data.angle = math.radians(scene.camera["fov"])
 

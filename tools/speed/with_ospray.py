@@ -56,13 +56,17 @@ def shared(array: NDArray[Any], code: int = 0) -> Handle:
 
 
 def listed(items: list[Handle]) -> Handle:
-    result = shared(np.array([[item._as_parameter_.value] for item in items], np.uint64), items[0].type)
+    result = shared(
+        np.array([[item._as_parameter_.value] for item in items], np.uint64), items[0].type
+    )
     result.kept.append(items)
     return result
 
 
 def texture(pixels: Pixels) -> Handle:
-    return Handle("Texture", b"texture2d", format=np.uint32(RGB32F), data=shared(pixels[::-1].clip(0)))
+    return Handle(
+        "Texture", b"texture2d", format=np.uint32(RGB32F), data=shared(pixels[::-1].clip(0))
+    )
 
 
 def mesh(file: Path) -> Handle:
@@ -80,10 +84,14 @@ def geometry(scene: Scene, item: Json) -> Handle:
     if "mesh" in item:
         return mesh(scene.path(item["mesh"]))
     if item["shape"] == "sphere":
-        return Handle("Geometry", b"sphere", sphere_position=shared(np.zeros((1, 3), np.float32)), radius=1)
+        return Handle(
+            "Geometry", b"sphere", sphere_position=shared(np.zeros((1, 3), np.float32)), radius=1
+        )
     corners = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, -1], [-1, 0, 1]], np.float32)
     quad = np.array([[0, 1, 2, 3]], np.uint32)
-    return Handle("Geometry", b"mesh", vertex_position=shared(corners * item["scale"]), index=shared(quad))
+    return Handle(
+        "Geometry", b"mesh", vertex_position=shared(corners * item["scale"]), index=shared(quad)
+    )
 
 
 def surface(material: Material) -> Handle:
@@ -103,9 +111,13 @@ class Renderer:
         self.scene, self.size, self.degrees = scene, size, 0.0
         self.instances = []
         for item in scene.objects:
-            model = Handle("GeometricModel", geometry(scene, item), material=surface(Material.of(scene, item)))
+            model = Handle(
+                "GeometricModel", geometry(scene, item), material=surface(Material.of(scene, item))
+            )
             self.instances.append(Handle("Instance", Handle("Group", geometry=listed([model]))))
-        sky = Handle("Light", b"hdri", map=texture(load(scene.environment)), intensity=scene.intensity)
+        sky = Handle(
+            "Light", b"hdri", map=texture(load(scene.environment)), intensity=scene.intensity
+        )
         sky.set(up=[0, 1, 0], direction=[0, 0, -1])
         self.world = Handle("World", instance=listed(self.instances), light=listed([sky]))
         self.turn(0)
@@ -126,7 +138,9 @@ class Renderer:
         """OSPRay has no seed: seed k, which must follow k - 1, is the k-th accumulated frame."""
         if seed == 0:
             library.ospResetAccumulation(self.frame)
-        tracer = Handle("Renderer", b"pathtracer", pixelSamples=np.int32(samples), maxContribution=20)
+        tracer = Handle(
+            "Renderer", b"pathtracer", pixelSamples=np.int32(samples), maxContribution=20
+        )
         tracer.set(pixelFilter=np.uint32(BOX), maxScatteringEvents=np.int32(self.scene.bounces + 1))
         library.ospRenderFrame.restype = ctypes.c_void_p
         task = library.ospRenderFrame(self.frame, tracer, self.camera, self.world)
@@ -135,6 +149,8 @@ class Renderer:
         library.ospMapFrameBuffer.restype = ctypes.POINTER(ctypes.c_float)
         mapped = library.ospMapFrameBuffer(self.frame, COLOR)
         before = self.total if seed else 0
-        self.total = np.ctypeslib.as_array(mapped, (self.size, self.size, 4))[::-1, :, :3] * (seed + 1)
+        self.total = np.ctypeslib.as_array(mapped, (self.size, self.size, 4))[::-1, :, :3] * (
+            seed + 1
+        )
         library.ospUnmapFrameBuffer(mapped, self.frame)
         return self.total - before

@@ -37,12 +37,14 @@ public:
 
     /// For any layer but the picture.
     void describe(const Color& albedo, const Vec3& normal) const {
-        const Float depth = distance_ * frame.unit * dot(v, Vec3(frame.camera.z));
-        emit(frame.layer == Layer::albedo   ? min_each(albedo, Color(1))
-             : frame.layer == Layer::normal ? normal
-             : frame.layer == Layer::depth
-                 ? Color(depth)
-                 : Color(frame.objects[surface_.object].subject ? 1.0f : 0.0f));
+        switch (frame.layer) {
+            case Layer::albedo: emit(min_each(albedo, Color(1))); break;
+            case Layer::normal: emit(normal); break;
+            case Layer::depth:
+                emit(Color(distance_ * frame.unit * dot(v, Vec3(frame.camera.z))));
+                break;
+            default: emit(Color(frame.objects[surface_.object].subject ? 1.0f : 0.0f)); break;
+        }
     }
 
     /// The ambient light of forward shading.

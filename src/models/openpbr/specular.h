@@ -69,10 +69,7 @@ public:
 
     Scatter scatter(const Vec3& l) const {
         const Mask below = l.z < 0;
-        const Facing facing = !has_glass_ || !any(below) ? lobe_.reflection(l)
-                              : model_.geometry_thin_walled
-                                  ? lobe_.reflection({l.x, l.y, abs(l.z)})
-                                  : either(below, lobe_.refraction(l, bend_), lobe_.reflection(l));
+        const Facing facing = facing_toward(l, below);
         const Float plain = has_dielectric_ ? dielectric(facing.cosine) : 0;
         Color of_dielectric(plain), of_metal = has_metal_ ? curve_.at(facing.cosine) : Color();
         if (has_film_) add_film(facing.cosine, of_dielectric, of_metal);
@@ -92,9 +89,12 @@ public:
 private:
     static Vec3 flipped(const Vec3& w) { return {w.x, w.y, -w.z}; }
 
-    static Facing either(Mask mask, const Facing& a, const Facing& b) {
-        return {select(mask, a.cosine, b.cosine), select(mask, a.pdf, b.pdf),
-                select(mask, a.unmasked, b.unmasked)};
+    Facing facing_toward(const Vec3& l, Mask below) const {
+        if (!has_glass_ || !any(below)) return lobe_.reflection(l);
+        if (model_.geometry_thin_walled) return lobe_.reflection({l.x, l.y, abs(l.z)});
+        const Facing a = lobe_.refraction(l, bend_), b = lobe_.reflection(l);
+        return {select(below, a.cosine, b.cosine), select(below, a.pdf, b.pdf),
+                select(below, a.unmasked, b.unmasked)};
     }
 
     /// `specular_weight` does not take a metal past full reflection.

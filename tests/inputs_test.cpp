@@ -2,6 +2,11 @@
 
 #include <OpenImageIO/imageio.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#include <tbb/global_control.h>
+#endif
+
 #include "fixture.h"
 #include "image/read.h"
 
@@ -85,6 +90,11 @@ TEST_F(Inputs, AnExrKeepsItsWindowAndFindsItsChannelsByName) {
 }
 
 TEST_F(Inputs, AnImageThatIsCutShortIsAnError) {
+#ifdef __SANITIZE_ADDRESS__
+    // OpenImageIO 2.4 leaks its message when libpng jumps out of a read. This excuses one thread.
+    const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+    const __lsan::ScopedDisabler known_leak;
+#endif
     for (const char* file : {"a.png", "a.jpg", "a.exr", "a.hdr", "a.tga"}) {
         write_texture(file, 300, 300, [](int x, int y) { return Rgb(float(x * y % 97) / 97); });
         fs::resize_file(file, fs::file_size(file) * 2 / 3);

@@ -145,7 +145,7 @@ TEST_F(CommandLine, AFailedWriteLeavesTheEarlierFileWhole) {
                               "/bin/matprev' render jade.json --size 64 -o out/a.exr");
     EXPECT_EQ(run.status, 2);
     EXPECT_TRUE(contains(run.err, {"out/a.exr: cannot write"}));
-    EXPECT_EQ(read_text("out/a.exr", 1), "earlier");
+    EXPECT_EQ(read_bytes("out/a.exr"), "earlier");
     EXPECT_EQ(names_in("out"), std::vector<std::string>{"a.exr"});
 }
 

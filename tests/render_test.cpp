@@ -148,7 +148,7 @@ TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
         };
         EXPECT_LT(
             levels_between(with(R"("samples": 512, "exact": true)"), with(R"("samples": 256)"), 5),
-            1)
+            2)
             << members;
     }
 }

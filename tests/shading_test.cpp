@@ -10,13 +10,15 @@ using Shade = Workspace;
 constexpr const char* forward = R"("shading": "forward")";
 constexpr const char* from_right = R"({"type": "directional", "from": [1, 0, 0]})";
 
-std::string material_of(const ModelInfo& model, std::string_view members) {
-    return fmt::format(R"({{"model": "{}", {}}})", model.text.name, members);
+std::string material_of(const ModelInfo& model, std::string_view color) {
+    const std::string_view name = model.text.name;
+    return fmt::format(R"({{"model": "{}", "{}": {}}})", name,
+                       name == "openpbr" ? "base_color" : "color", color);
 }
 
 TEST_F(Shade, PathMatchesForwardOnTheLitSideForEveryModel) {
     for (const ModelInfo& model : models()) {
-        TestScene scene{.material = material_of(model, R"("color": [0.7, 0.4, 0.2])"),
+        TestScene scene{.material = material_of(model, "[0.7, 0.4, 0.2]"),
                         .lights = R"({"type": "point", "position": [1, 2, 9], "intensity": 50})",
                         .render = R"("exact": true)"};
         const Image path = render(scene);
@@ -33,7 +35,7 @@ TEST_F(Shade, EveryWhiteModelVanishesInAFurnace) {
     for (const ModelInfo& model : models()) {
         for (const char* shape : {R"("shape": "sphere")", R"("shape": "ball")"}) {
             const Image image = render({.shape = shape,
-                                        .material = material_of(model, R"("color": 1)"),
+                                        .material = material_of(model, "1"),
                                         .lights = furnace,
                                         .render = R"("max_bounces": 200, "exact": true)"});
             EXPECT_TRUE(near(mean(image, 12), Rgb(1), 0.01)) << model.text.name << " on " << shape;

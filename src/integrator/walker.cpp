@@ -10,7 +10,7 @@ constexpr float far_away = 1e6f;
 /// A denser medium is thinned, with its albedo kept, or paths would start many flights deep in it.
 constexpr float shortest_flight = 1e-4f;
 
-/// Deep walks take ever longer steps, which ends them soon and keeps the colour. This is biased.
+/// Deep walks take ever longer steps, which ends them soon. This is biased.
 float stride_at(uint32_t step, const RenderSettings& settings) {
     const float plain_steps = settings.exact ? 2048 : 24;
     return std::exp2(std::clamp((float(step) - plain_steps) / 12, 0.0f, 40.0f));
@@ -26,9 +26,11 @@ struct Flight {
         const Mask cloudy = max_component(medium.scattering) > 0;
         const Color thinned =
             Color(1 / shortest_flight) / max_each(medium.extinction, Color(1e-20f));
-        const Color scale = select(cloudy, min_each(Color(unit), thinned) / stride, Color(unit));
-        scattering = medium.scattering * scale;
-        extinction = medium.extinction * scale;
+        const Color scale = select(cloudy, min_each(Color(unit), thinned), Color(unit));
+        // Longer steps diffuse as far, and so look alike, if they absorb as much more.
+        const Color absorption = (medium.extinction - medium.scattering) * scale * stride;
+        extinction = medium.extinction * scale / stride;
+        scattering = max_each(extinction - absorption, extinction * where(cloudy, 1e-6f));
         rate = where(cloudy, extinction);
     }
 

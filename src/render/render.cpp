@@ -55,7 +55,7 @@ Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_prog
     std::vector<Rgba> cells;
     if (const double count = pilot_count(frame); count > 0) {
         // Surfaces cross a number of cells that grows with the square of the side.
-        frame.bounce_cache.side = uint32_t(min(sqrt(count / 200), 40.0));
+        frame.bounce_cache.side = uint32_t(min(sqrt(count / 120), 44.0));
         cells = fill_bounce_cache(kernel, frame, count);
         frame.bounce_cache.cells = cells.data();
     }

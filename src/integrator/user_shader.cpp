@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "integrator/control.h"
 #include "integrator/openpbr_shader.h"
 #include "integrator/user_shader_points.h"
 #include "models/user_shader_lobes.h"
@@ -68,6 +69,7 @@ private:
     struct Scratch {
         PerVector<Arrival> arrivals;
         PerVector<std::optional<Junction>> junctions;
+        PerVector<std::optional<Control>> controls;
         PerVector<Incident> incidents;
         PerVector<Color> colors, scales;
         std::vector<PerVector<Candidate>> candidates;  ///< For each light.
@@ -80,6 +82,9 @@ private:
 
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `add` has made the first `size_`.
     Junction& at(size_t vector) const { return *scratch_.junctions[vector]; }
+
+    // NOLINTNEXTLINE(*-optional-access)
+    Control& control(size_t vector) const { return *scratch_.controls[vector]; }
 
     /// The shader's own normal, on the side of the ray.
     Vec3 shading_normal(size_t vector) const {
@@ -194,8 +199,9 @@ private:
         machine_.run(Section::reflection, size_);
         for (size_t i = 0; i < size_; ++i) {
             const Incident& incident = scratch_.incidents[i];
-            scratch_.candidates[index][i] =
-                Junction::from_extended(incident, scatter(i, incident.direction));
+            const Scatter scattered = scatter(i, incident.direction);
+            control(i).add_light(index, incident, scattered.pdf);
+            scratch_.candidates[index][i] = Junction::from_extended(incident, scattered);
         }
     }
 
@@ -247,7 +253,11 @@ private:
         machine_.run(Section::reflection, size_);
         for (size_t i = 0; i < size_; ++i) {
             const Vec3& l = scratch_.incidents[i].direction;
-            const auto [path, alive] = at(i).bounce(l, scatter(i, l));
+            const Scatter scattered = scatter(i, l);
+            const Color albedo = points_.color(Section::point, PointOutput::albedo, i);
+            control(i).finish(min_each(albedo, Color(1)) * (1 - lobes(i).glossy_share), l,
+                              scattered.pdf);
+            const auto [path, alive] = at(i).bounce(l, scattered);
             wave_.continuing.push(path, alive);
         }
     }
@@ -257,6 +267,7 @@ private:
         for (size_t i = 0; i < size_; ++i) {
             Junction& here = at(i);
             here.point.normal = shading_normal(i);
+            scratch_.controls[i].emplace(here, here.point.normal);
             const Color emission = points_.color(Section::point, PointOutput::emission, i);
             const Color albedo = points_.color(Section::point, PointOutput::albedo, i);
             scratch_.scales[i] = Color(1 / pi) / max_each(albedo, Color(1));

@@ -4,7 +4,6 @@
 
 #include "batch_fixture.h"
 #include "image/animation.h"
-#include "image/installation.h"
 #include "image/labelled_sheet.h"
 #include "image/paint.h"
 
@@ -15,8 +14,8 @@ using Gallery = Library;
 
 /// The frames of an animation, as ffmpeg decodes them to 8-bit RGBA.
 std::string decode(const std::string& file) {
-    return run_program({library_prefix() / "bin/ffmpeg", "-i", file, "-fps_mode", "passthrough",
-                        "-pix_fmt", "rgba", "-f", "rawvideo", "-"});
+    return run_program({ffmpeg(), "-i", file, "-fps_mode", "passthrough", "-pix_fmt", "rgba", "-f",
+                        "rawvideo", "-"});
 }
 
 TEST_F(Gallery, AnimationsKeepColoursAndOrderAndLoop) {

@@ -13,11 +13,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::string ffmpeg() {
-    const fs::path beside_libraries = library_prefix() / "bin/ffmpeg";
-    return fs::exists(beside_libraries) ? beside_libraries : "ffmpeg";
-}
-
 Words encoder_options(const std::string& extension, bool opaque) {
     if (extension == ".webp") {
         return {"-c:v", "libwebp_anim", "-pix_fmt", "bgra", "-quality",
@@ -49,6 +44,11 @@ Words encoder_options(const std::string& extension, bool opaque) {
 }
 
 }  // namespace
+
+std::string ffmpeg() {
+    const fs::path beside_libraries = library_prefix() / "bin/ffmpeg";
+    return fs::exists(beside_libraries) ? beside_libraries : "ffmpeg";
+}
 
 bool is_animation_name(const fs::path& file) {
     const std::string extension = extension_of(file);

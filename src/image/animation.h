@@ -6,6 +6,9 @@
 
 namespace matprev {
 
+/// The one beside the libraries, or else the one on PATH.
+std::string ffmpeg();
+
 /// Whether the name ends in .gif, .webp or .mp4.
 bool is_animation_name(const fs::path& file);
 

@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "image/installation.h"
+#include "image/open.h"
 #include "image/read.h"
 
 namespace matprev {
@@ -116,7 +117,7 @@ private:
 
 void require_replaceable(const fs::path& file) {
     if (!fs::exists(file)) return;
-    const auto input = OIIO::ImageInput::open(file.string());
+    const auto input = open_image(file);
     if (!input) {
         OIIO::geterror();  // An error that nobody collects is printed at exit.
     } else if (input->spec().get_string_attribute("Software") != software) {

@@ -10,6 +10,7 @@
 #include <climits>
 
 #include "base/diagnostics.h"
+#include "image/open.h"
 
 namespace matprev {
 namespace {
@@ -159,7 +160,7 @@ StoredImage read_image(const fs::path& file, const std::string& layer) {
     require_file(file);
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
-    const auto input = OIIO::ImageInput::open(file.string(), &hints);
+    const auto input = open_image(file, hints);
     if (!input) fail(file, OIIO::geterror());
 
     const OIIO::ImageSpec spec = input->spec();

@@ -7,6 +7,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <set>
 #include <variant>
 
@@ -169,8 +170,20 @@ ObjFile read_obj(const fs::path& file, Warnings& warnings) {
 
     TextBlocks blocks(file);
     Joiner joiner(file, warnings);
+    // TBB leaks the blocks in flight if a filter throws, so the pipeline drains first.
+    std::array<std::exception_ptr, 2> faults;
+    std::atomic<bool> failed = false;
+    const auto attempt = [&](std::exception_ptr& fault, auto step) {
+        try {
+            if (!fault) step();
+        } catch (const Error&) {
+            fault = std::current_exception();
+            failed = true;
+        }
+    };
     const auto cut = [&](tbb::flow_control& flow) {
-        TextBlock block = blocks.next();
+        TextBlock block;
+        if (!failed) attempt(faults[1], [&] { block = blocks.next(); });
         if (block.text.empty()) flow.stop();
         return block;
     };
@@ -182,13 +195,18 @@ ObjFile read_obj(const fs::path& file, Warnings& warnings) {
         }
     };
     const auto join = [&](Outcome outcome) {
-        if (const auto* fault = std::get_if<std::string>(&outcome)) throw Error(*fault);
-        joiner.add(std::get<ObjBlock>(outcome));
+        attempt(faults[0], [&] {
+            if (const auto* fault = std::get_if<std::string>(&outcome)) throw Error(*fault);
+            joiner.add(std::get<ObjBlock>(outcome));
+        });
     };
     tbb::parallel_pipeline(2 * size_t(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, TextBlock>(filter_mode::serial_in_order, cut) &
                                tbb::make_filter<TextBlock, Outcome>(filter_mode::parallel, parse) &
                                tbb::make_filter<Outcome, void>(filter_mode::serial_in_order, join));
+    for (const std::exception_ptr& fault : faults) {
+        if (fault) std::rethrow_exception(fault);
+    }
     return joiner.finish();
 }
 

@@ -33,9 +33,9 @@ Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
       lighting_(spec, assets) {
     for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
     layout_ = lay_out(spec, placed_);
-    if (spec.shadow_catcher) {
+    if (layout_.pedestal && spec.shadow_catcher) {
         add_shadow_catcher(*layout_.pedestal, models);
-    } else if (spec.pedestal) {
+    } else if (layout_.pedestal) {
         add_pedestal(*layout_.pedestal, models);
     }
     if (spec.reference_balls) add_reference_balls(models);

@@ -69,7 +69,7 @@ endfunction()
 
 # Host: compiled once.
 
-add_layer(base PUBLIC fmt::fmt)
+add_layer(base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(matprev_base PUBLIC .)
 add_layer(image PUBLIC matprev_base TBB::tbb PRIVATE OpenImageIO::OpenImageIO)
 add_subdirectory(shader)
@@ -77,8 +77,8 @@ add_layer(config PUBLIC matprev_shader PRIVATE nlohmann_json::nlohmann_json pugi
 add_layer(mesh PUBLIC matprev_config matprev_image PRIVATE tinyobjloader::tinyobjloader)
 add_layer(scene PUBLIC matprev_mesh matprev_image)
 add_layer(compare PUBLIC matprev_image matprev_contract)
-add_layer(report PUBLIC matprev_compare PRIVATE nlohmann_json::nlohmann_json)
-add_layer(render PUBLIC matprev_scene matprev_compare PRIVATE ${CMAKE_DL_LIBS})
+add_layer(report PUBLIC matprev_compare PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+add_layer(render PUBLIC matprev_scene matprev_compare)
 add_subdirectory(look)
 add_layer(jobs PUBLIC matprev_look matprev_report)
 add_subdirectory(batch)

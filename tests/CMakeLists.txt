@@ -13,7 +13,8 @@ target_compile_options(host_tests PRIVATE -O1)
 target_compile_definitions(host_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" NM="${CMAKE_NM}")
 target_link_libraries(host_tests PRIVATE
-  matprev_batch OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json GTest::gtest_main)
+  matprev_batch OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json pugixml::pugixml
+  GTest::gtest_main)
 add_dependencies(host_tests matprev)
 
 # The example materials still look as they did. docs/regression-testing.md says how to approve.

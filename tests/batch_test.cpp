@@ -25,6 +25,26 @@ protected:
     }
 };
 
+TEST_F(Batch, CheckTakesFoldersAndManifestsAsBatchDoes) {
+    write_materials(2);
+    write("lib/notes.json", R"({"owner": "props"})");
+    write("job.json", R"({"materials": "lib", "shapes": ["ball", "sphere"]})");
+    EXPECT_EQ(nlohmann::json::parse(matprev("check lib --json").out).at("files").size(), 2);
+    EXPECT_EQ(nlohmann::json::parse(matprev("check job.json --json").out).at("files").size(), 4);
+
+    write("job.json", R"({"materials": "lib", "set": {"glos": 9}})");
+    const Outcome run = matprev("check job.json");
+    EXPECT_EQ(run.status, 2);
+    EXPECT_TRUE(mentions(run.err, {"job.json", "gloss"}));
+}
+
+TEST_F(Batch, AMaterialMayHaveTheNameOfTheGallery) {
+    for (const char* name : {"lib/index.html.json", "lib/contact-sheet.png.json"})
+        write(name, R"({"model": "lambert"})");
+    EXPECT_EQ(batch("lib -o out --frames 1"), (Counts{2, 0, 0}));
+    EXPECT_TRUE(is_file("out/index.html") && is_file("out/index-html/0001.png"));
+}
+
 TEST_F(Batch, FramesEqualThoseOfATurntable) {
     write_materials(2);
     EXPECT_EQ(batch("lib -o out --frames 3 --exr --threads 3"), (Counts{6, 0, 0}));
@@ -55,7 +75,7 @@ TEST_F(Batch, OnlyMaterialsAndScenesAreTakenFromAFolder) {
     EXPECT_EQ(planned({"lib/", "./lib/scene.json"}), planned({"lib"}));
     fs::create_directory("empty");
     EXPECT_EQ(planned({"lib/notes.txt", "empty", "lib/scene.json"}), Texts{"scene"});
-    EXPECT_TRUE(contains(error_of([] { planned({"empty"}); }), {"no materials or scenes"}));
+    EXPECT_TRUE(mentions(error_of([] { planned({"empty"}); }), {"no materials or scenes"}));
 }
 
 TEST_F(Batch, NamesakesDoNotOverwriteEachOther) {
@@ -100,7 +120,7 @@ TEST_F(Batch, AManifestCrossesItsLists) {
 
     write("bad.json", R"({"materials": ["gone"], "shape": ["ball"], "environments": ["sunst"]})");
     batch("bad.json -o out", 2);
-    EXPECT_TRUE(contains(messages, {"gone does not exist", "\"shapes\"?", "\"sunset\"?"}));
+    EXPECT_TRUE(mentions(messages, {"gone does not exist", "\"shapes\"?", "\"sunset\"?"}));
 }
 
 TEST_F(Batch, SweepsAreLinearLogarithmicOrListed) {
@@ -112,11 +132,11 @@ TEST_F(Batch, SweepsAreLinearLogarithmicOrListed) {
               (Texts{"#ff0000", "[0, 1, 0]", R"({"texture": "a,b:c.png"})"}));
     for (const char* bad : {"gloss", "gloss=", "gloss=1:2", "gloss=1:2:1", "gloss=1:2:9999999",
                             "gloss=0:2:3:log", "gloss=1,1", "gloss=a:b:3"})
-        EXPECT_TRUE(contains(error_of([&] { parse_sweep(bad); }), {"--sweep"})) << bad;
+        EXPECT_TRUE(mentions(error_of([&] { parse_sweep(bad); }), {"--sweep"})) << bad;
     write_materials(1);
     EXPECT_EQ(planned({"lib"}, {"a=../x"}), Texts{"m0/a=.._x"});
     EXPECT_TRUE(
-        contains(error_of([] { planned({"lib"}, {"a=1", "b=1", "c=1"}); }), {"at most two"}));
+        mentions(error_of([] { planned({"lib"}, {"a=1", "b=1", "c=1"}); }), {"at most two"}));
 }
 
 TEST_F(Batch, ASweepRendersEachValue) {
@@ -247,7 +267,7 @@ TEST_F(Batch, BadMaterialsFailAloneAndAreListed) {
     write("lib/lost.json", R"({"model": "lambert", "color": {"texture": "gone.png"}})");
     for (const Counts& expected : {Counts{4, 0, 4}, Counts{0, 4, 4}}) {
         EXPECT_EQ(batch("lib -o out --frames 2 --quiet", 1), expected);
-        EXPECT_TRUE(contains(messages, {"2 turntables failed", "a_cut.json:1", "gone.png"}));
+        EXPECT_TRUE(mentions(messages, {"2 turntables failed", "a_cut.json:1", "gone.png"}));
     }
     EXPECT_EQ(report["failures"][1]["name"], "lost");
     paint("lib/gone.png", 1);

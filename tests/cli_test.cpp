@@ -69,7 +69,7 @@ TEST_F(CommandLine, PngIsSrgbWithStraightAlphaAndExrIsLinearAndPremultiplied) {
 TEST_F(CommandLine, AFrameIsTheSameAloneAndInItsSequence) {
     const Outcome all = matprev("turntable jade.json --size 32 --frames 4 -o all/f_####.exr");
     ASSERT_EQ(all.status, 0) << all.err;
-    EXPECT_TRUE(contains(all.err, {"wrote all/f_0004.exr\n"}));
+    EXPECT_TRUE(mentions(all.err, {"wrote all/f_0004.exr\n"}));
     EXPECT_EQ(all.err.find('\r'), std::string::npos);
     EXPECT_EQ(names_in("all"),
               (std::vector<std::string>{"f_0001.exr", "f_0002.exr", "f_0003.exr", "f_0004.exr"}));
@@ -77,7 +77,7 @@ TEST_F(CommandLine, AFrameIsTheSameAloneAndInItsSequence) {
 
     const Outcome last =
         matprev("turntable jade.json --size 32 --frames 4 --range 4-9 --threads 3 -o one/#.exr");
-    EXPECT_TRUE(contains(last.err, {"warning: --range 4-9"}));
+    EXPECT_TRUE(mentions(last.err, {"warning: --range 4-9"}));
     EXPECT_TRUE(read_image("one/4.exr").image.pixels == read_image("all/f_0004.exr").image.pixels);
     EXPECT_FALSE(read_image("one/4.exr").image.pixels == read_image("all/f_0001.exr").image.pixels);
 }
@@ -104,7 +104,7 @@ TEST_F(CommandLine, ATerminalGetsAProgressBar) {
                               "/bin/matprev' render jade.json --size 32 "
                               "-o a.png\" /dev/null </dev/null");
     EXPECT_EQ(run.status, 0);
-    EXPECT_TRUE(contains(run.out, {"\r[", " left", "rendered a.png"}));
+    EXPECT_TRUE(mentions(run.out, {"\r[", " left", "rendered a.png"}));
 }
 
 TEST_F(CommandLine, BadUsageExitsWithTwoAndWritesNothing) {
@@ -127,7 +127,7 @@ TEST_F(CommandLine, BadUsageExitsWithTwoAndWritesNothing) {
     for (const auto& [arguments, cause] : cases) {
         const Outcome run = matprev(arguments);
         EXPECT_EQ(run.status, 2) << arguments;
-        EXPECT_TRUE(contains(run.err, {cause}));
+        EXPECT_TRUE(mentions(run.err, {cause}));
         EXPECT_FALSE(fs::exists("out"));
     }
 }
@@ -144,7 +144,7 @@ TEST_F(CommandLine, AFailedWriteLeavesTheEarlierFileWhole) {
     const Outcome run = shell("trap '' XFSZ; ulimit -f 4; '" BINARY_DIR
                               "/bin/matprev' render jade.json --size 64 -o out/a.exr");
     EXPECT_EQ(run.status, 2);
-    EXPECT_TRUE(contains(run.err, {"out/a.exr: cannot write"}));
+    EXPECT_TRUE(mentions(run.err, {"out/a.exr: cannot write"}));
     EXPECT_EQ(read_bytes("out/a.exr"), "earlier");
     EXPECT_EQ(names_in("out"), std::vector<std::string>{"a.exr"});
 }
@@ -162,7 +162,7 @@ TEST_F(CommandLine, CheckMeasuresAMeshAndReportsEveryBadFile) {
     EXPECT_EQ(run.status, 2);
     EXPECT_EQ(run.out, "jade.json: ok\n");
     EXPECT_TRUE(
-        contains(run.err, {"cut.jpg: cannot read the image", "cut.json:1: /color", "gone.json"}));
+        mentions(run.err, {"cut.jpg: cannot read the image", "cut.json:1: /color", "gone.json"}));
 }
 
 TEST_F(CommandLine, ModelsAndTheSchemaListEveryParameter) {
@@ -171,7 +171,7 @@ TEST_F(CommandLine, ModelsAndTheSchemaListEveryParameter) {
         const ModelInfo& model = models()[i];
         const std::string text = matprev(fmt::format("models {}", model.text.name)).out;
         for (const ParamInfo& parameter : model.parameters) {
-            EXPECT_TRUE(contains(text, {model.text.formula, parameter.name, parameter.help}));
+            EXPECT_TRUE(mentions(text, {model.text.formula, parameter.name, parameter.help}));
             if (parameter.kind == ParamKind::direction) continue;  // Its default is no map.
             const Json& fallback = schema.at("anyOf")
                                        .at(i)

@@ -58,7 +58,7 @@ TEST_F(Config, SetReachesIntoAMaterialFileAndTheDefaultLights) {
         9);
     EXPECT_EQ(load("m.json", {{"--set", "lights.0.intensity", "3"}}).scene.lights.back().intensity,
               3);
-    EXPECT_TRUE(contains(fault_in(R"({"objects": []})", {{"--set x", "objects.2.scale", "1"}}),
+    EXPECT_TRUE(mentions(fault_in(R"({"objects": []})", {{"--set x", "objects.2.scale", "1"}}),
                          {"--set x", "no item \"2\""}));
 }
 
@@ -66,7 +66,7 @@ TEST_F(Config, AllFaultsAreReportedWithPlaceValueAndRemedy) {
     const std::string message = fault_in(
         "{\n\"model\": \"blinn_phong\",\n\"glos\": 3,\n\"color\": [0, 180, 0],\n\"gain\": "
         "\"2\"\n}");
-    EXPECT_TRUE(contains(message, {"in.json:3: /glos: blinn_phong has no such parameter",
+    EXPECT_TRUE(mentions(message, {"in.json:3: /glos: blinn_phong has no such parameter",
                                    "did you mean \"gloss\"? (a number from 1 to 4096, default 20)",
                                    "in.json:4: /color/1: 180 is far above 1",
                                    "in.json:5: /gain: found \"2\"", "a number from 0 to 16"}));
@@ -108,7 +108,7 @@ TEST_F(Config, EachKindOfFaultNamesItsCause) {
          "at its own target"},
     };
     for (const auto& [text, cause] : cases)
-        EXPECT_TRUE(contains(fault_in(text), {"in.json", cause}));
+        EXPECT_TRUE(mentions(fault_in(text), {"in.json", cause}));
 }
 
 TEST_F(Config, RecordedSettingsCanBeReadBack) {
@@ -130,7 +130,7 @@ TEST(Frames, RangesAreClippedWithAWarning) {
     EXPECT_EQ(warnings.size(), 1);
     for (const char* bad : {"0-3", "5-2", "a", "1-", "1,,2", "73", "1-99999999999"}) {
         EXPECT_TRUE(
-            contains(error_of([&] { select_frames(bad, 72, warnings); }), {"--range", bad}));
+            mentions(error_of([&] { select_frames(bad, 72, warnings); }), {"--range", bad}));
     }
 }
 

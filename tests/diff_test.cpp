@@ -40,7 +40,7 @@ struct Diff : Workspace {
                                                  std::string_view cause = {}) {
         for (const Metric metric : {Metric::flip, Metric::rmse, Metric::max}) {
             for (const Verdict& verdict : {compare(a, b, {metric}), compare(b, a, {metric})}) {
-                if (verdict.passed || !contains(verdict.message, {cause}))
+                if (verdict.passed || !mentions(verdict.message, {cause}))
                     return testing::AssertionFailure() << verdict.message;
             }
         }
@@ -129,7 +129,7 @@ TEST_F(Diff, TheBackgroundDoesNotDiluteTheScore) {
         0.4, 1e-6);
     EXPECT_NEAR(compare(corner(0.5f, 0), corner(0.9f, 0), {Metric::rmse}).measures.at("rmse"),
                 0.4 * sqrt(0.75), 1e-6);
-    EXPECT_TRUE(contains(error_of([&] { compare(mask, nothing, {.mask = &nothing}); }),
+    EXPECT_TRUE(mentions(error_of([&] { compare(mask, nothing, {.mask = &nothing}); }),
                          {"selects no pixels"}));
 }
 

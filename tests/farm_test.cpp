@@ -39,9 +39,9 @@ TEST_F(Farm, TheLastShardWritesTheGalleryEvenIfAMaterialIsBroken) {
     EXPECT_EQ(batch("lib -o out --frames 4 --shard 3/4", 1), (Counts{2, 0, 1}));
     EXPECT_FALSE(fs::exists("out/index.html"));
     EXPECT_EQ(batch("lib -o out --frames 4 --gallery-only", 1), (Counts{0, 5, 7}));
-    EXPECT_TRUE(contains(read_bytes("out/index.html"), {"not rendered yet"}));
+    EXPECT_TRUE(mentions(read_bytes("out/index.html"), {"not rendered yet"}));
     EXPECT_EQ(batch("lib -o out --frames 4 --shard 2/4"), (Counts{3, 0, 0}));
-    EXPECT_FALSE(contains(read_bytes("out/index.html"), {"not rendered yet"}));
+    EXPECT_FALSE(mentions(read_bytes("out/index.html"), {"not rendered yet"}));
 }
 
 TEST_F(Farm, InstructionSetsDoNotRedoEachOthersFrames) {
@@ -99,7 +99,7 @@ TEST_F(Farm, AFullDiskStopsTheBatchAndLosesNothing) {
         R"({} && {} batch lib -o disk --frames 12 {}; status=\$?; cp -a disk out; exit \$status")",
         mount, program, small));
     EXPECT_EQ(run.status, 2);
-    EXPECT_TRUE(contains(run.err, {"No space left"}));
+    EXPECT_TRUE(mentions(run.err, {"No space left"}));
     const int frames = compare_frames("out", "whole");
     EXPECT_GT(frames, 0);
     EXPECT_EQ(batch("lib -o out --frames 12"), (Counts{36 - frames, frames, 0}));
@@ -112,8 +112,8 @@ TEST_F(Farm, SlurmGivesTheSamePixelsAfterATaskIsKilled) {
                                           program));
     if (run.status == 77) GTEST_SKIP() << run.err;
     ASSERT_EQ(run.status, 0) << run.out << run.err;
-    EXPECT_TRUE(contains(read_bytes("after-kill.html"), {"not rendered yet"}));
-    EXPECT_FALSE(contains(read_bytes("it's 100%j/index.html"), {"not rendered yet"}));
+    EXPECT_TRUE(mentions(read_bytes("after-kill.html"), {"not rendered yet"}));
+    EXPECT_FALSE(mentions(read_bytes("it's 100%j/index.html"), {"not rendered yet"}));
     batch("lib -o local --frames 12", 0, "--size 32 --samples 192");
     EXPECT_EQ(compare_frames("it's 100%j", "local"), 48);
 }

@@ -111,7 +111,7 @@ testing::AssertionResult near(const Rgb& actual, const Rgb& expected, double tol
                           actual.z, tolerance, expected.x, expected.y, expected.z);
 }
 
-testing::AssertionResult contains(const std::string& text,
+testing::AssertionResult mentions(const std::string& text,
                                   std::initializer_list<std::string_view> parts) {
     for (const std::string_view part : parts) {
         if (text.find(part) == std::string::npos)

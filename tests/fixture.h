@@ -65,7 +65,7 @@ Rgb mean(const Image& image, int margin = 0);
 double levels_between(const Image& a, const Image& b, int block = 1);
 
 testing::AssertionResult near(const Rgb& actual, const Rgb& expected, double tolerance);
-testing::AssertionResult contains(const std::string& text,
+testing::AssertionResult mentions(const std::string& text,
                                   std::initializer_list<std::string_view> parts);
 /// The message of the Error that `step` throws, or "no error".
 std::string error_of(const std::function<void()>& step);

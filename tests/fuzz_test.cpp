@@ -88,7 +88,7 @@ struct Fuzz : Workspace {
             EXPECT_NO_THROW(message = error_of(read));
             if (message == "no error") continue;
             ++refused;
-            EXPECT_TRUE(contains(message, {file}));
+            EXPECT_TRUE(mentions(message, {file}));
         }
         EXPECT_GT(refused, 0);
         EXPECT_LT(refused, seeds);

@@ -39,7 +39,7 @@ TEST_F(Gallery, AnimationsKeepColoursAndOrderAndLoop) {
             EXPECT_TRUE(near(shown, i / 3 == i % 3 ? orange : Rgb(0.5f), 0.015)) << file << i;
         }
     }
-    EXPECT_TRUE(contains(read_bytes("a.gif"), {std::string_view("NETSCAPE2.0\3\1\0\0", 15)}));
+    EXPECT_TRUE(mentions(read_bytes("a.gif"), {std::string_view("NETSCAPE2.0\3\1\0\0", 15)}));
 
     animation.write("a.webp", 12);
     const auto webp = OIIO::ImageInput::open("a.webp");

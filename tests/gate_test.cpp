@@ -1,6 +1,7 @@
 // `test`, `approve` and their reports.
 
 #include <nlohmann/json.hpp>
+#include <pugixml.hpp>
 
 #include "fixture.h"
 
@@ -38,7 +39,7 @@ TEST_F(Gate, NothingPassesOrIsWrittenWithoutApproval) {
     EXPECT_TRUE(test(2, "", "empty").contains("error"));
     EXPECT_TRUE(test(2, "", "gone.json").contains("error"));
     write("other/clay.json", "{}");
-    EXPECT_TRUE(contains(test(2, "", "looks other").at("error"), {"would share one reference"}));
+    EXPECT_TRUE(mentions(test(2, "", "looks other").at("error"), {"would share one reference"}));
 }
 
 TEST_F(Gate, NoisePassesAndSmallChangesFail) {
@@ -79,8 +80,9 @@ TEST_F(Gate, NewMissingChangedAndBrokenCasesAreToldApart) {
     for (const Json& one : report.at("cases"))
         order += fmt::format("{}={} ", std::string(one.at("name")), std::string(one.at("status")));
     EXPECT_EQ(order, "broken=error clay=changed retired=missing fresh=new shiny/jade=passed ");
-    EXPECT_TRUE(contains(read_text("out.xml", 1), {R"(tests="5" failures="3" errors="1")",
-                                                   R"(name="retired"><failure type="missing")"}));
+    EXPECT_TRUE(
+        mentions(read_text("out.xml", 1), {R"(tests="5" failures="3" errors="1")",
+                                           R"(name="retired">)", R"(<failure type="missing")"}));
 }
 
 TEST_F(Gate, ATurntableIsComparedFrameByFrame) {
@@ -95,7 +97,7 @@ TEST_F(Gate, APlainImageIsComparedByFlipOverTheObjects) {
     ASSERT_EQ(
         matprev("render looks/clay.json --size 40 --samples 256 --seed 9 -o refs/clay.png").status,
         0);
-    EXPECT_TRUE(contains(test(0, "", "looks/clay.json").at("message"), {"FLIP"}));
+    EXPECT_TRUE(mentions(test(0, "", "looks/clay.json").at("message"), {"FLIP"}));
     test(1, "--set color=[0.7,0.3,0.2]", "looks/clay.json");
     test(0, "--set color=[0.7,0.3,0.2] --threshold 0.5", "looks/clay.json");
 }
@@ -120,23 +122,23 @@ TEST_F(Gate, ApproveChangesNothingIfAnythingIsAmiss) {
         return run.err;
     };
     write("refs/shiny/jade.exr", "approved by someone else meanwhile");
-    EXPECT_TRUE(contains(refusal(), {"not the reference that the report compared with"}));
+    EXPECT_TRUE(mentions(refusal(), {"not the reference that the report compared with"}));
     write("report/" + candidate, "damaged");
-    EXPECT_TRUE(contains(refusal(), {"not the render that the report shows"}));
+    EXPECT_TRUE(mentions(refusal(), {"not the render that the report shows"}));
     ASSERT_EQ(shell("sed -i 's|shiny/jade|../jade|' report/report.json").status, 0);
-    EXPECT_TRUE(contains(refusal(), {"leads out of"}));
+    EXPECT_TRUE(mentions(refusal(), {"leads out of"}));
 }
 
 TEST_F(Gate, AReportNeverReplacesOtherFiles) {
     write("report/index.html", "my page");
-    EXPECT_TRUE(contains(test(2).at("error"), {"holds other files"}));
+    EXPECT_TRUE(mentions(test(2).at("error"), {"holds other files"}));
     EXPECT_EQ(read_text("report/index.html", 1), "my page");
 }
 
 TEST_F(Gate, ATextureIsNeverTakenForAReference) {
     write_texture("refs/clay.exr", 1, 1, [](int, int) { return Rgb(1); });
     write("looks/clay.json", R"({"model": "unlit", "color": {"texture": "../refs/clay.exr"}})");
-    EXPECT_TRUE(contains(test(1, "", "looks/clay.json").at("message"), {"among the references"}));
+    EXPECT_TRUE(mentions(test(1, "", "looks/clay.json").at("message"), {"among the references"}));
 }
 
 TEST_F(Gate, ThePageWorksInABrowserAndNamesStayText) {
@@ -146,8 +148,12 @@ TEST_F(Gate, ThePageWorksInABrowserAndNamesStayText) {
     establish("--frames 2");
     write("looks/clay.json", R"({"model": "lambert", "color": 0.1})");
     test(1, "--frames 2 --junit out.xml");
-    EXPECT_TRUE(contains(read_text("out.xml", 1),
-                         {"&#60;img src=x onerror=alert(1)&#62; &#38; &#34;\xEF\xBF\xBD"}));
+    pugi::xml_document junit;
+    ASSERT_TRUE(junit.load_file("out.xml"));
+    EXPECT_TRUE(junit.find_node([](pugi::xml_node test) {
+        return test.attribute("name").value() ==
+               std::string("<!--<script><img src=x onerror=alert(1)> & \"\uFFFD");
+    }));
 
     write("report/driven.html", read_text("report/index.html", 1) + "<script>" +
                                     read_text(SOURCE_DIR "/tests/drive_report.js", 1) +
@@ -156,7 +162,7 @@ TEST_F(Gate, ThePageWorksInABrowserAndNamesStayText) {
         "chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile "
         "--window-size=1000,700 "
         "--virtual-time-budget=20000 --dump-dom report/driven.html");
-    EXPECT_TRUE(contains(run.out, {"<title>all checks passed</title>"}));
+    EXPECT_TRUE(mentions(run.out, {"<title>all checks passed</title>"}));
 }
 
 }  // namespace

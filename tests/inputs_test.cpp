@@ -98,7 +98,7 @@ TEST_F(Inputs, AnImageThatIsCutShortIsAnError) {
     for (const char* file : {"a.png", "a.jpg", "a.exr", "a.hdr", "a.tga"}) {
         write_texture(file, 300, 300, [](int x, int y) { return Rgb(float(x * y % 97) / 97); });
         fs::resize_file(file, fs::file_size(file) * 2 / 3);
-        EXPECT_TRUE(contains(error_of([&] { read_image(file); }), {file, "cannot read the image"}));
+        EXPECT_TRUE(mentions(error_of([&] { read_image(file); }), {file, "cannot read the image"}));
     }
 }
 
@@ -142,7 +142,7 @@ TEST_F(Inputs, WhatIsPastALimitIsRefusedBeforeItFillsMemory) {
     for (const auto& [arguments, cause] : cases) {
         const Outcome outcome = under_memory_cap("turntable --threads 2 -o out/#.png " + arguments);
         EXPECT_EQ(outcome.status, 2) << arguments;
-        EXPECT_TRUE(contains(outcome.err, {cause}));
+        EXPECT_TRUE(mentions(outcome.err, {cause}));
     }
 }
 
@@ -151,7 +151,7 @@ TEST_F(Inputs, RunningOutOfMemoryIsReported) {
     write("m.json", R"({"model": "lambert"})");
     const Outcome outcome = under_memory_cap("render m.json --threads 2 --size 16384 -o out.png");
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_TRUE(contains(outcome.err, {"out of memory"}));
+    EXPECT_TRUE(mentions(outcome.err, {"out of memory"}));
 }
 #endif
 
@@ -161,7 +161,7 @@ TEST_F(Inputs, AShortWriteLeavesTheEarlierFileAndNoOther) {
     const Outcome outcome = shell("ulimit -f 2; '" BINARY_DIR
                                   "/bin/matprev' render m.json --size 48 --samples 1 -o out/a.exr");
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_TRUE(contains(outcome.err, {"out/a.exr: cannot write"}));
+    EXPECT_TRUE(mentions(outcome.err, {"out/a.exr: cannot write"}));
     EXPECT_EQ(read_bytes("out/a.exr"), "earlier");
     EXPECT_EQ(std::distance(fs::directory_iterator("out"), {}), 1);
     EXPECT_EQ(matprev("models >/dev/full").status, 2);

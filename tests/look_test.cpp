@@ -110,9 +110,9 @@ colorspaces:
     EXPECT_NEAR(middle_of("a.png"), 0.46, 1e-4);
     EXPECT_EQ(read_bytes("a.png").find("sRGB"), std::string::npos);
     EXPECT_TRUE(
-        contains(matprev(command + " --ocio-view Lifed").err, {"did you mean \"Lifted\"?"}));
+        mentions(matprev(command + " --ocio-view Lifed").err, {"did you mean \"Lifted\"?"}));
     EXPECT_TRUE(
-        contains(matprev("render grey.json -o a.png --ocio-config gone.ocio").err, {"gone.ocio"}));
+        mentions(matprev("render grey.json -o a.png --ocio-config gone.ocio").err, {"gone.ocio"}));
 }
 
 TEST_F(Look, LayersDescribeTheFirstSurface) {
@@ -135,7 +135,7 @@ TEST_F(Look, LayersDescribeTheFirstSurface) {
     const float outline = value("mask.A", 39, 10);
     EXPECT_TRUE(outline > 0 && outline < 1);
     EXPECT_NEAR(value("depth.Z", 39, 10), 1000, 0.3);
-    EXPECT_TRUE(contains(matprev("render in.json -o a.png --layers depth,mask").err, {".exr"}));
+    EXPECT_TRUE(mentions(matprev("render in.json -o a.png --layers depth,mask").err, {".exr"}));
 }
 
 TEST_F(Look, ANoiseTargetIsMetAsTwoSeedsMeasureIt) {
@@ -152,7 +152,7 @@ TEST_F(Look, ANoiseTargetIsMetAsTwoSeedsMeasureIt) {
 TEST_F(Look, SamplesOrTimeEndARenderThatIsStillNoisy) {
     const Json capped = report_of("render clay.json --size 32 --noise 0.01 --samples 12 -o a.png");
     EXPECT_EQ(capped.at("samples"), 12);
-    EXPECT_TRUE(contains(capped.at("warnings").dump(), {"above the target"}));
+    EXPECT_TRUE(mentions(capped.at("warnings").dump(), {"above the target"}));
     EXPECT_EQ(report_of("render clay.json --size 32 --time-limit 1e-6 -o a.png").at("samples"), 2);
     EXPECT_EQ(report_of("render clay.json --size 8 --time-limit 1000 --samples 100 -o a.png")
                   .at("samples"),
@@ -184,7 +184,7 @@ TEST_F(Look, RecordedSettingsCanBeReadBack) {
         "bits": 16, "layers": "mask, albedo", "denoise": true, "noise": 2, "time_limit": 9}})");
     const std::string recorded = to_json(load("in.json").scene.render);
     EXPECT_TRUE(
-        contains(recorded, {R"(a \"b\")", "-1.5", R"(["albedo", "mask"])", R"("time_limit": 9)"}));
+        mentions(recorded, {R"(a \"b\")", "-1.5", R"(["albedo","mask"])", R"("time_limit":9)"}));
     write("in.json", fmt::format(R"({{"objects": [], "render": {}}})", recorded));
     EXPECT_EQ(to_json(load("in.json").scene.render), recorded);
 }
@@ -212,14 +212,14 @@ TEST_F(Look, DenoisingCleansACaughtShadow) {
 TEST_F(Look, TheDenoiserIsLoadedOnlyWhenAskedFor) {
     const Outcome run =
         shell("LD_DEBUG=files '" BINARY_DIR "/bin/matprev' render grey.json -o a.png");
-    EXPECT_TRUE(contains(run.err, {"libOpenImageIO"}));
+    EXPECT_TRUE(mentions(run.err, {"libOpenImageIO"}));
     EXPECT_EQ(run.err.find("libOpenImageDenoise"), std::string::npos);
 }
 #else
 TEST_F(Look, ABuildWithoutTheDenoiserSaysSo) {
     const Outcome run = matprev("render grey.json -o a.png --denoise");
     EXPECT_EQ(run.status, 2);
-    EXPECT_TRUE(contains(run.err, {"built without Open Image Denoise"}));
+    EXPECT_TRUE(mentions(run.err, {"built without Open Image Denoise"}));
     EXPECT_FALSE(fs::exists("a.png"));
 }
 #endif
@@ -241,7 +241,7 @@ TEST_F(Look, PlotDrawsEachMaterialAndKeepsNamesAsText) {
     // Head-on, the highlight adds 2 / (gloss + 1).
     EXPECT_NEAR(report[1].at("formula_albedo")[0], 0.9 + 2.0 / 3, 0.01);
     EXPECT_NEAR(report[1].at("albedo")[0], 1, 0.01);
-    EXPECT_TRUE(contains(read_bytes("p.svg"), {"clay.json (lambert)",
+    EXPECT_TRUE(mentions(read_bytes("p.svg"), {"clay.json (lambert)",
                                                "&lt;b&gt;&amp;\uFFFD.json (phong)", "Eye at 60°"}));
     EXPECT_EQ(matprev("plot clay.json --angles 90 -o p.svg").status, 2);
     EXPECT_EQ(matprev("plot clay.json -o clay.json").status, 2);
@@ -251,7 +251,7 @@ TEST_F(Look, CheckSaysWhenAMaterialCreatesEnergy) {
     write("hot.json", R"({"model": "phong", "color": [0, 0, 0.9], "specular": 1, "gloss": 3})");
     const Outcome hot = matprev("check hot.json");
     EXPECT_EQ(hot.status, 0);
-    EXPECT_TRUE(contains(hot.err, {"hot.json: phong reflects more than it receives: 1.40 times"}));
+    EXPECT_TRUE(mentions(hot.err, {"hot.json: phong reflects more than it receives: 1.40 times"}));
 
     write("white.json", R"({"model": "lambert", "color": 1})");
     write("tamed.json", R"({"extends": "hot.json", "normalized": true})");

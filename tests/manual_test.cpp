@@ -61,8 +61,8 @@ TEST_F(Manual, EveryCommandRuns) {
                 "cd {}; export MATPREV='{}/bin/matprev' PATH=\"$PWD/tools:$PATH\"\n{}\n", folder,
                 BINARY_DIR, command));
             // Only a build with Open Image Denoise can denoise.
-            if (contains(outcome.err, {"Open Image Denoise"})) continue;
-            EXPECT_EQ(outcome.status, contains(command, {"# exit 1"}) ? 1 : 0)
+            if (mentions(outcome.err, {"Open Image Denoise"})) continue;
+            EXPECT_EQ(outcome.status, mentions(command, {"# exit 1"}) ? 1 : 0)
                 << page << ": " << command << "\n"
                 << outcome.err;
             ++count;

@@ -66,7 +66,7 @@ TEST_F(MaterialX, ConstantsAreConvertedFromTheirColorSpace) {
     EXPECT_TRUE(near(color_of(material["fuzz_color"]), Rgb(0.21404f), 1e-4));
     EXPECT_EQ(material["specular_ior"], 1.33);
     EXPECT_EQ(material["geometry_thin_walled"], true);
-    EXPECT_TRUE(contains(warnings, {"m.mtlx:2: coat_color", "outside Rec. 709"}));
+    EXPECT_TRUE(mentions(warnings, {"m.mtlx:2: coat_color", "outside Rec. 709"}));
 }
 
 TEST_F(MaterialX, AGraphPassesItsInterfaceAndPrefixToATiledImage) {
@@ -146,7 +146,7 @@ TEST_F(MaterialX, WhatIsNotUnderstoodIsNamed) {
         R"(colorspace="log_mystery")");
     EXPECT_EQ(material["base_color"]["texture"], "a.png");
     EXPECT_FALSE(material.contains("coat_weight"));
-    EXPECT_TRUE(contains(warnings, {"m.mtlx:4: <hsvadjust> \"graded\"", "<noise3d> \"specks\"",
+    EXPECT_TRUE(mentions(warnings, {"m.mtlx:4: <hsvadjust> \"graded\"", "<noise3d> \"specks\"",
                                     "coat_weight keeps its default", "mirror", "displacementshader",
                                     "\"second\" is ignored", "log_mystery"}));
 }
@@ -156,18 +156,18 @@ TEST_F(MaterialX, FaultsNameTheirLine) {
         write_document(inputs, nodes, "");
         return error_of([] { load("in/m.mtlx"); });
     };
-    EXPECT_TRUE(contains(fault(input("base_color", "color3", "1, 2")), {"m.mtlx:2", "color3"}));
-    EXPECT_TRUE(contains(fault(input("base_colour", "color3", "1, 1, 1")),
+    EXPECT_TRUE(mentions(fault(input("base_color", "color3", "1, 2")), {"m.mtlx:2", "color3"}));
+    EXPECT_TRUE(mentions(fault(input("base_colour", "color3", "1, 1, 1")),
                          {"m.mtlx:2", "did you mean \"base_color\""}));
     EXPECT_TRUE(
-        contains(fault(input("coat_ior", "float", from("gone"))), {"m.mtlx:2", "no \"gone\""}));
-    EXPECT_TRUE(contains(fault(input("coat_ior", "float", from("a")),
+        mentions(fault(input("coat_ior", "float", from("gone"))), {"m.mtlx:2", "no \"gone\""}));
+    EXPECT_TRUE(mentions(fault(input("coat_ior", "float", from("a")),
                                node("dot", "a", "float", input("in", "float", from("a")))),
                          {"m.mtlx:3", "loop"}));
-    EXPECT_TRUE(contains(fault("", "<image"), {"m.mtlx:3", "XML"}));
+    EXPECT_TRUE(mentions(fault("", "<image"), {"m.mtlx:3", "XML"}));
     write("other.mtlx",
           fmt::format("<materialx>{}</materialx>", node("standard_surface", "s", "surfaceshader")));
-    EXPECT_TRUE(contains(error_of([] { load("other.mtlx"); }),
+    EXPECT_TRUE(mentions(error_of([] { load("other.mtlx"); }),
                          {"<standard_surface>", "<open_pbr_surface>"}));
 }
 

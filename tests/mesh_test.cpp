@@ -38,12 +38,12 @@ TEST_F(Meshes, DamageIsReportedWithItsLine) {
          {"f 1 2 5", "f 1 2 -5", "f 0 1 2", "f 1 2 4294967299", "f 1 2", "f 1//1 2//1 3//1",
           "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3",
           "V 1 2 3", "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
-        EXPECT_TRUE(contains(error_of([&] { read(fmt::format("{}{}\nf 1 2 3\n", corners, line)); }),
+        EXPECT_TRUE(mentions(error_of([&] { read(fmt::format("{}{}\nf 1 2 3\n", corners, line)); }),
                              {"in.obj:5: "}))
             << line;
     }
-    EXPECT_TRUE(contains(error_of([&] { read(corners); }), {"in.obj", "no faces"}));
-    EXPECT_TRUE(contains(error_of([&] { read("version https://git-lfs.github.com/spec/v1\n"); }),
+    EXPECT_TRUE(mentions(error_of([&] { read(corners); }), {"in.obj", "no faces"}));
+    EXPECT_TRUE(mentions(error_of([&] { read("version https://git-lfs.github.com/spec/v1\n"); }),
                          {"Git LFS"}));
 }
 
@@ -122,7 +122,7 @@ TEST_F(Meshes, ANormalOfNanCountsAsNone) {
 TEST_F(Meshes, StatementsThatAreNotReadAreNamedOnce) {
     read(fmt::format("o box\ng lid\n{}surf 0 1 0 1 1 2 3\nsurf 0 1\nf 1 2 3\n", corners));
     ASSERT_EQ(warnings.size(), 1);
-    EXPECT_TRUE(contains(warnings[0], {"in.obj:7", "surf"}));
+    EXPECT_TRUE(mentions(warnings[0], {"in.obj:7", "surf"}));
 }
 
 /// Several megabytes of unit squares, eight lines to each, which is many blocks for the reader.
@@ -153,7 +153,7 @@ TEST_F(Meshes, ALargeFileKeepsItsIndicesNamesAndLineNumbers) {
                 ++wrong;
         }
         EXPECT_EQ(wrong, 0);
-        EXPECT_TRUE(contains(error_of([&] { read(fmt::format("{0}f 1 2 -120001\n{0}v\n", text)); }),
+        EXPECT_TRUE(mentions(error_of([&] { read(fmt::format("{0}f 1 2 -120001\n{0}v\n", text)); }),
                              {"in.obj:240001: "}));
     }
 }
@@ -216,7 +216,7 @@ TEST_F(Mtl, ClassicEntriesBecomeLambertOrBlinnPhong) {
     EXPECT_EQ(texture_of(wood["color"]).tiling.y, 3);
     EXPECT_EQ(warnings, Warnings{"in.mtl:5: disp is not used"});
 
-    EXPECT_TRUE(contains(error_of([&] { read("Kd 0,5 0,5 0,5\n"); }), {"in.mtl:2", "0,5"}));
+    EXPECT_TRUE(mentions(error_of([&] { read("Kd 0,5 0,5 0,5\n"); }), {"in.mtl:2", "0,5"}));
 }
 
 TEST_F(Mtl, WhatExportersWriteForOpaqueThingsStaysClassic) {
@@ -282,7 +282,7 @@ TEST_F(Mtl, TexturesAreFoundAsTheyWereOnWindows) {
 
     write("Maps/café 2.png", "");
     EXPECT_EQ(texture_of(read("map_Kd Maps/café 2.png")["color"]).file, "Maps/café 2.png");
-    EXPECT_TRUE(contains(error_of([&] { read("map_Kd Maps/CAFé 2.png"); }),
+    EXPECT_TRUE(mentions(error_of([&] { read("map_Kd Maps/CAFé 2.png"); }),
                          {"could mean Maps/Café 2.png or Maps/café 2.png"}));
 }
 
@@ -301,7 +301,7 @@ TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {
     EXPECT_TRUE(near(bent.normal_map.constant, {0.5f, 0.5f, 1}, 0));
     const MaterialSpec flat = read("bump heights.png\n");
     EXPECT_FALSE(flat.normal_map.texture.has_value());
-    EXPECT_TRUE(contains(flat.warnings.at(0), {"in.mtl:2", "heights"}));
+    EXPECT_TRUE(mentions(flat.warnings.at(0), {"in.mtl:2", "heights"}));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     const std::map<std::string, std::set<std::string>> library_users{
         {"hwy", {"simd"}},
         {"OpenImageIO", {"image", "look"}},
-        {"nlohmann", {"config", "report", "batch", "cli"}},
+        {"nlohmann", {"base", "config", "report", "batch", "cli"}},
         {"CLI", {"cli"}},
         {"tbb", {"image", "mesh", "compare", "scene", "render", "look", "jobs", "batch"}}};
     int checked = 0;

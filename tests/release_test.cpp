@@ -9,9 +9,9 @@
 namespace matprev {
 namespace {
 
-using Words = std::set<std::string>;
+using WordSet = std::set<std::string>;
 
-Words words_of(std::string text) {
+WordSet words_of(std::string text) {
     std::ranges::replace(text, ',', ' ');
     std::istringstream stream(text);
     return {std::istream_iterator<std::string>(stream), {}};
@@ -19,7 +19,7 @@ Words words_of(std::string text) {
 
 struct Release : Workspace {
     /// What a shell offers at the end of `line`.
-    static Words bash_offers(const std::string& line) {
+    static WordSet bash_offers(const std::string& line) {
         return words_of(
             shell(
                 fmt::format(
@@ -30,8 +30,8 @@ struct Release : Workspace {
                 .out);
     }
 
-    static Words commands() {
-        Words all = bash_offers(R"("")");
+    static WordSet commands() {
+        WordSet all = bash_offers(R"("")");
         std::erase_if(all, [](const std::string& word) { return word.starts_with('-'); });
         return all;
     }
@@ -57,7 +57,7 @@ TEST_F(Release, AnInstallationWorksWhereverItIsMoved) {
         void surf(Input IN, inout SurfaceOutput o) { o.Albedo = 0.5; }
         ENDCG } })");
     EXPECT_EQ(shell(program + "check plain.shader").err, "");
-    EXPECT_TRUE(contains(shell(program + "check example:brass").out, {"my tools/share/matprev"}));
+    EXPECT_TRUE(mentions(shell(program + "check example:brass").out, {"my tools/share/matprev"}));
     EXPECT_EQ(shell("find 'my tools' -type l").out, "");
     for (const char* file :
          {"matprev/schemas/scene.schema.json", "bash-completion/completions/matprev",
@@ -66,8 +66,8 @@ TEST_F(Release, AnInstallationWorksWhereverItIsMoved) {
 }
 
 TEST_F(Release, CopyingTheExamplesKeepsEdits) {
-    EXPECT_TRUE(contains(matprev("examples").out, {"example:brass\n", "example:scenes/ball\n"}));
-    EXPECT_TRUE(contains(matprev("check example:bras").err, {"did you mean \"brass\"?"}));
+    EXPECT_TRUE(mentions(matprev("examples").out, {"example:brass\n", "example:scenes/ball\n"}));
+    EXPECT_TRUE(mentions(matprev("check example:bras").err, {"did you mean \"brass\"?"}));
     EXPECT_EQ(matprev("examples -o looks").status, 0);
     EXPECT_EQ(matprev("check looks/scenes/mesh.json").status, 0);
     write("looks/materials/brass.json", "mine");
@@ -76,17 +76,17 @@ TEST_F(Release, CopyingTheExamplesKeepsEdits) {
 }
 
 TEST_F(Release, BashCompletesCommandsOptionsAndChoices) {
-    EXPECT_EQ(bash_offers("tu"), Words{"turntable"});
-    EXPECT_EQ(bash_offers("render a.json --sam"), Words{"--samples"});
-    EXPECT_EQ(bash_offers(R"(turntable --spin "")"), (Words{"camera", "lights", "object"}));
-    EXPECT_EQ(bash_offers(R"(render -o "")"), Words());
+    EXPECT_EQ(bash_offers("tu"), WordSet{"turntable"});
+    EXPECT_EQ(bash_offers("render a.json --sam"), WordSet{"--samples"});
+    EXPECT_EQ(bash_offers(R"(turntable --spin "")"), (WordSet{"camera", "lights", "object"}));
+    EXPECT_EQ(bash_offers(R"(render -o "")"), WordSet());
 }
 
 TEST_F(Release, FishAndZshCompleteToo) {
     if (shell("command -v fish && command -v zsh").status != 0)
         GTEST_SKIP() << "needs fish and zsh";
     matprev("completion fish > matprev.fish");
-    EXPECT_TRUE(contains(
+    EXPECT_TRUE(mentions(
         shell(
             R"(fish -N -c 'function matprev; end; source matprev.fish; complete -C "matprev turntable --spin ca"')")
             .out,
@@ -104,15 +104,24 @@ TEST_F(Release, EveryCommandHasAnExampleAndEveryOptionIsInTheManual) {
         if (page.path().extension() == ".md") manual += read_bytes(page);
     }
     const std::string index = read_bytes(SOURCE_DIR "/docs/commands.md");
-    const Words all = commands();
+    const WordSet all = commands();
     EXPECT_GT(all.size(), 9);
     for (const std::string& command : all) {
-        EXPECT_TRUE(contains(matprev(command + " --help").out, {"Example: matprev " + command}));
+        EXPECT_TRUE(mentions(matprev(command + " --help").out, {"Example: matprev " + command}));
         EXPECT_NE(index.find(fmt::format("`{}", command)), std::string::npos) << command;
         for (const std::string& option : bash_offers(command + " --")) {
             EXPECT_NE(manual.find(option), std::string::npos) << command << " " << option;
         }
     }
+}
+
+TEST_F(Release, TheManifestSchemaHasTheKeysThatAreRead) {
+    const auto schema = nlohmann::json::parse(matprev("schema manifest").out);
+    write("job.json", R"({"materials": [], "??????": 0})");
+    const std::string message = matprev("check job.json").err;
+    WordSet described;
+    for (const auto& member : schema.at("properties").items()) described.insert(member.key());
+    EXPECT_EQ(words_of(message.substr(message.find("use one of: ") + 12)), described);
 }
 
 TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
@@ -123,7 +132,7 @@ TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
         const std::string message = error_of([&] { load("in.json"); });
         const size_t list = message.find("use one of: ");
         return list == std::string::npos
-                   ? Words()
+                   ? WordSet()
                    : words_of(message.substr(list + 12, message.find('\n', list) - list - 12));
     };
     const auto expect_same = [&](const char* pointer, const char* outline,
@@ -131,20 +140,20 @@ TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
         const auto with = [&](const std::string& members) {
             return fmt::format(fmt::runtime(outline), members);
         };
-        Words read, described;
+        WordSet read, described;
         for (const std::string& form : forms) read.merge(accepted(with(form + R"("??????": 0)")));
         for (const auto& [key, value] :
              schema.at(nlohmann::json::json_pointer(pointer)).at("properties").items()) {
             described.insert(key);
             if (!value.contains("enum")) continue;
-            Words choices;
+            WordSet choices;
             for (const std::string& form : forms) {
                 const std::string others = form.starts_with(fmt::format("\"{}\"", key)) ? "" : form;
-                const Words listed =
+                const WordSet listed =
                     accepted(with(fmt::format(R"({}"{}": "??????")", others, key)));
                 if (listed.contains(value["enum"][0])) choices = listed;
             }
-            EXPECT_EQ(choices, value["enum"].get<Words>()) << pointer << "/" << key;
+            EXPECT_EQ(choices, value["enum"].get<WordSet>()) << pointer << "/" << key;
         }
         EXPECT_EQ(read, described) << pointer;
     };

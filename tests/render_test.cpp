@@ -138,7 +138,8 @@ TEST_F(Render, ExactConvergesToAPlainEstimatorsPicture) {
 }
 
 TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
-    for (const char* members : {R"("base_metalness": 1)", R"("transmission_weight": 1)"}) {
+    for (const auto& [members, levels] :
+         {std::pair{R"("base_metalness": 1)", 1}, {R"("transmission_weight": 1)", 2}}) {
         const auto with = [&](const char* settings) {
             return render({.material = fmt::format(R"({{"model": "openpbr", {}}})", members),
                            .lights = R"({"type": "environment", "preset": "overcast"})",
@@ -148,7 +149,7 @@ TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
         };
         EXPECT_LT(
             levels_between(with(R"("samples": 512, "exact": true)"), with(R"("samples": 256)"), 5),
-            2)
+            levels)
             << members;
     }
 }

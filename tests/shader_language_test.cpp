@@ -124,50 +124,50 @@ TEST_F(ShaderLanguage, IncludesNestAndErrorsNameTheirFileAndLine) {
     EXPECT_EQ(std::ranges::count(files, fs::path("lib/deep/b.cginc")), 1);
 
     write("lib/deep/b.cginc", "/* one\ntwo */\nfloat level() { return lost; }");
-    EXPECT_TRUE(contains(load_error(), {"lib/deep/b.cginc:3:", "lost"}));
+    EXPECT_TRUE(mentions(load_error(), {"lib/deep/b.cginc:3:", "lost"}));
     write("lib/deep/b.cginc", "\n#include \"b.cginc\"");
-    EXPECT_TRUE(contains(load_error(), {"lib/deep/b.cginc:2:", "includes itself"}));
+    EXPECT_TRUE(mentions(load_error(), {"lib/deep/b.cginc:2:", "includes itself"}));
     fs::remove("lib/deep/b.cginc");
-    EXPECT_TRUE(contains(load_error(), {"lib/a.cginc:3:", "cannot find"}));
+    EXPECT_TRUE(mentions(load_error(), {"lib/a.cginc:3:", "cannot find"}));
     write_fragment("\n\nreturn 1 1;");
-    EXPECT_TRUE(contains(load_error(), {"test.shader:5:", "syntax error"}));
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:5:", "syntax error"}));
     write_fragment("\nreturn 1\uff1b");
-    EXPECT_TRUE(contains(load_error(), {"test.shader:4:", "ASCII"}));
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:4:", "ASCII"}));
 }
 
 TEST_F(ShaderLanguage, UnsupportedFeaturesAreRefusedByName) {
     write_fragment("return 1;", "", "", "GrabPass {}");
-    EXPECT_TRUE(contains(load_error(), {"test.shader:2:", "GrabPass"}));
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:2:", "GrabPass"}));
     write_fragment("return 1;", "\n#pragma hull h\n");
-    EXPECT_TRUE(contains(load_error(), {"tessellation"}));
+    EXPECT_TRUE(mentions(load_error(), {"tessellation"}));
     write_fragment("return 1;", "\n#pragma geometry g\n");
-    EXPECT_TRUE(contains(load_error(), {"geometry shaders"}));
+    EXPECT_TRUE(mentions(load_error(), {"geometry shaders"}));
     write_fragment(
         "return 1;",
         "\n#include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl\"\n");
-    EXPECT_TRUE(contains(load_error(), {"URP"}));
+    EXPECT_TRUE(mentions(load_error(), {"URP"}));
     write_fragment("return f(1);", "float f(float x) { return f(x); }");
-    EXPECT_TRUE(contains(load_error(), {"calls itself"}));
+    EXPECT_TRUE(mentions(load_error(), {"calls itself"}));
     write_fragment(fmt::format("return {}1{};", std::string(5000, '('), std::string(5000, ')')));
-    EXPECT_TRUE(contains(load_error(), {"test.shader:3:", "nested"}));
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:3:", "nested"}));
     write("test.shader", "Shader \"A\" { SubShader { // all on one line Pass { } } }");
-    EXPECT_TRUE(contains(load_error(), {"line breaks"}));
+    EXPECT_TRUE(mentions(load_error(), {"line breaks"}));
     write("test.shader", "Shader \"A\" { SubShader { Pass { Color (1, 0, 0, 1) } } }");
-    EXPECT_TRUE(contains(load_error(), {"fixed-function"}));
+    EXPECT_TRUE(mentions(load_error(), {"fixed-function"}));
 }
 
 TEST_F(ShaderLanguage, MistakesInTheMaterialAreNamed) {
     write_fragment("return _Color * _Gloss;", "float4 _Color; float _Gloss;",
                    R"(_Color ("", Color) = (1, 1, 1, 1) _Gloss ("", Range(8, 256)) = 20)");
-    EXPECT_TRUE(contains(load_error(R"("properties": {"_Glos": 9})"),
+    EXPECT_TRUE(mentions(load_error(R"("properties": {"_Glos": 9})"),
                          {"/properties/_Glos", "did you mean \"_Gloss\""}));
-    EXPECT_TRUE(contains(load_error(R"("properties": {"_Color": [1, 1]})"), {"expected a colour"}));
+    EXPECT_TRUE(mentions(load_error(R"("properties": {"_Color": [1, 1]})"), {"expected a colour"}));
     write("test.json", material(R"("properties": {"_Gloss": 300})"));
-    EXPECT_TRUE(contains(warnings_of("test.json"), {"300 is outside Range(8, 256)"}));
+    EXPECT_TRUE(mentions(warnings_of("test.json"), {"300 is outside Range(8, 256)"}));
     write("a.cginc", "half4 LightingToon(SurfaceOutput s, half3 l, half a) { return 1; }");
     write("test.json", R"({"model": "shader", "file": "a.cginc", "lighting": "Ton"})");
     EXPECT_TRUE(
-        contains(error_of([] { load("test.json"); }), {"LightingTon", "did you mean \"Toon\""}));
+        mentions(error_of([] { load("test.json"); }), {"LightingTon", "did you mean \"Toon\""}));
 }
 
 TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {
@@ -178,16 +178,16 @@ TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {
         "void v(inout appdata_full a) { a.vertex.y += 0.1; } void s(Input i, inout SurfaceOutput "
         "o) { o.Albedo = _Unset; }",
         "", "Stencil { Ref 1 } Pass { Cull Front CGPROGRAM outline ENDCG } Blend DstColor Zero");
-    EXPECT_TRUE(contains(warnings_of("test.shader"),
+    EXPECT_TRUE(mentions(warnings_of("test.shader"),
                          {"Stencil is ignored", "pass is not drawn", "Blend dstcolor zero",
                           "moves vertices", "test.shader:4: nothing sets _Unset"}));
 }
 
 TEST_F(ShaderLanguage, EndlessLoopsAndNanEndInAMessage) {
     write_fragment("for (;;) {} return 1;");
-    EXPECT_TRUE(contains(load_error(), {"test.shader:2:", "does not end"}));
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:2:", "does not end"}));
     write_fragment("float x = i.uv.x; while (x >= 0) x = frac(x + 0.3); return x;");
-    EXPECT_TRUE(contains(error_of([] { show(); }), {"test.shader:2:", "does not end"}));
+    EXPECT_TRUE(mentions(error_of([] { show(); }), {"test.shader:2:", "does not end"}));
 
     write_fragment("return sqrt(i.uv.x - 0.5) + 1;");
     const Image image = show();
@@ -196,7 +196,7 @@ TEST_F(ShaderLanguage, EndlessLoopsAndNanEndInAMessage) {
     const Outcome outcome =
         matprev("render test.shader -o out.png --size 16x16 --samples 1 --shape sphere");
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_TRUE(contains(outcome.err, {"test.shader:2:", "NaN"}));
+    EXPECT_TRUE(mentions(outcome.err, {"test.shader:2:", "NaN"}));
 }
 
 }  // namespace

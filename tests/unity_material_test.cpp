@@ -104,22 +104,22 @@ TEST_F(UnityMaterials, TheUsersShaderAndItsImagesAreFoundByGuid) {
     EXPECT_EQ(matprev("import a.mat -o out/a.json").status, 0);
     EXPECT_LT(difference("out/a.json", twin), 0.01);
     fs::remove("maps/map.png");
-    EXPECT_TRUE(contains(warnings_of("a.mat"), {"_Map is left out", "map.png is missing"}));
+    EXPECT_TRUE(mentions(warnings_of("a.mat"), {"_Map is left out", "map.png is missing"}));
 }
 
 TEST_F(UnityMaterials, WhatCannotBeReadIsNamed) {
     const auto error = [] { return error_of([] { load("deep/a.mat"); }); };
     write("deep/a.mat", std::string("\0\0\0\x10\0\0\1\2", 8));
-    EXPECT_TRUE(contains(error(), {"binary", "Force Text"}));
+    EXPECT_TRUE(mentions(error(), {"binary", "Force Text"}));
     write_mat("deep/a.mat",
               "{fileID: -6465566751694194690, guid: 11112222333344445555666677778888, type: 3}",
               "");
-    EXPECT_TRUE(contains(error(), {"a.mat:9:", "Shader Graph"}));
+    EXPECT_TRUE(mentions(error(), {"a.mat:9:", "Shader Graph"}));
     write_mat("deep/a.mat", "{fileID: 4800000, guid: 11112222333344445555666677778888, type: 3}",
               "");
-    EXPECT_TRUE(contains(error(), {"cannot find the shader", "11112222333344445555666677778888"}));
+    EXPECT_TRUE(mentions(error(), {"cannot find the shader", "11112222333344445555666677778888"}));
     write_mat("deep/a.mat", standard, "    m_Floats:\n    - _Metallic: 0,5\n");
-    EXPECT_TRUE(contains(error(), {"a.mat:12:", "_Metallic", "expected a number"}));
+    EXPECT_TRUE(mentions(error(), {"a.mat:12:", "_Metallic", "expected a number"}));
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <span>
 #include <utility>
 
+#include "base/lists.h"
+
 namespace matprev {
 namespace {
 
@@ -31,7 +33,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 void Problems::add(std::string message) {
     // A material that several objects share is validated once for each.
-    if (messages_.size() <= max_reported && std::ranges::count(messages_, message) == 0) {
+    if (messages_.size() <= max_reported && !contains(messages_, message)) {
         messages_.push_back(std::move(message));
     }
 }
@@ -63,19 +65,6 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
     const std::string best = closest(word, choices);
     return best.empty() ? fmt::format("use one of: {}", fmt::join(choices, ", "))
                         : fmt::format("did you mean \"{}\"?", best);
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr size_t max_length = 60;
-    std::string result(text.substr(0, max_length));
-    std::ranges::replace_if(result, [](char c) { return (c >= 0 && c < ' ') || c == 127; }, '?');
-    return text.size() > max_length ? result + "..." : result;
-}
-
-std::string lowercase(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
-    return result;
 }
 
 }  // namespace matprev

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
+
 namespace matprev {
 
 /// Bad usage, bad input or a failed write. The message says where, what was found and what works.
@@ -42,10 +44,5 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
 
 /// The choice that `word` is most likely a misspelling of, or an empty string.
 std::string closest(std::string_view word, const std::vector<std::string>& choices);
-
-/// The start of `text`, with control characters replaced, for quoting in a message.
-std::string excerpt(std::string_view text);
-
-std::string lowercase(std::string_view text);
 
 }  // namespace matprev

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <random>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 
 namespace matprev {
 namespace {
@@ -40,7 +42,7 @@ std::string read_start(const fs::path& file, size_t size) {
 /// Read as OBJ or JSON, these would get a message that misses the point.
 void refuse_other_kinds(const fs::path& file) {
     const auto refuse = [&](std::initializer_list<const char*> extensions, const char* message) {
-        if (std::ranges::count(extensions, extension_of(file)) > 0)
+        if (contains(extensions, extension_of(file)))
             throw Error(fmt::format("{}: {}", file.string(), message));
     };
     refuse({".3ds", ".abc", ".blend", ".dae", ".fbx", ".glb", ".gltf", ".ply", ".stl", ".usd",
@@ -74,6 +76,11 @@ fs::path entry_named(const fs::path& folder, const fs::path& name) {
 }
 
 }  // namespace
+
+bool is_file(const fs::path& path) {
+    std::error_code unreachable;
+    return fs::is_regular_file(path, unreachable);
+}
 
 void require_file(const fs::path& file) {
     std::error_code reason;
@@ -152,6 +159,15 @@ fs::path resolve_exported_path(const fs::path& folder, const std::string& writte
 }
 
 fs::path install_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+void* load_module(const std::string& name, const char* symbol) {
+    const fs::path file = install_prefix() / "lib/matprev" / (name + ".so");
+    void* module = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* found = module != nullptr ? dlsym(module, symbol) : nullptr;
+    if (found == nullptr)
+        throw Error(fmt::format("cannot load {}\n  build or install matprev again", dlerror()));
+    return found;
+}
 
 bool is_within(const fs::path& path, const fs::path& folder) {
     return *fs::relative(fs::absolute(path), fs::absolute(folder)).begin() != "..";

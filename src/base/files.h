@@ -9,6 +9,9 @@ namespace matprev {
 
 namespace fs = std::filesystem;
 
+/// False for a folder, and for a path that cannot be reached.
+bool is_file(const fs::path& path);
+
 /// Throws unless `file` is a readable file with real content (not a Git LFS pointer).
 void require_file(const fs::path& file);
 
@@ -44,6 +47,9 @@ fs::path resolve_exported_path(const fs::path& folder, const std::string& writte
 
 /// Where the program is installed: the folder that holds bin, lib and share.
 fs::path install_prefix();
+
+/// Loads lib/matprev/NAME.so of the installation for good, and returns one of its symbols.
+void* load_module(const std::string& name, const char* symbol);
 
 /// Whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
 bool is_within(const fs::path& path, const fs::path& folder);

@@ -4,9 +4,9 @@
 #include <tbb/parallel_for.h>
 
 #include <atomic>
-#include <chrono>
 #include <unordered_set>
 
+#include "base/stopwatch.h"
 #include "batch/estimate.h"
 #include "batch/gallery.h"
 #include "batch/lookahead.h"
@@ -86,11 +86,10 @@ public:
         Estimator estimator(kernel_, job_.threads);
         double seconds = 0;
         for (const size_t index : queue_) {
-            const auto start = std::chrono::steady_clock::now();
+            const Stopwatch stopwatch;
             const Work work = open(index);
             if (work.frames.empty()) continue;
-            seconds +=
-                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+            seconds += stopwatch.seconds();
             outcomes_[index].problem = explain(*work.item);
             attempt(index, [&] {
                 prepare_picture(work.loaded.spec);

@@ -1,16 +1,15 @@
 #include "batch/estimate.h"
 
-#include <chrono>
-
+#include "base/stopwatch.h"
 #include "look/picture.h"
 
 namespace matprev {
 
 double Estimator::time_picture(const SceneSpec& spec, const Assets& assets) const {
     const Scene scene(spec, assets, kernel_.api->models);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     take_picture(scene, spec, kernel_, 1);
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return stopwatch.seconds();
 }
 
 /// It depends on the size alone, but not in proportion, so each size is timed in full.

@@ -5,16 +5,11 @@
 #include <algorithm>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 #include "base/process.h"
 
 namespace matprev {
 namespace {
-
-std::string replace_all(std::string_view text, char from, std::string_view to) {
-    std::string result;
-    for (const char& c : text) result += c == from ? to : std::string_view(&c, 1);
-    return result;
-}
 
 /// One word for a POSIX shell.
 std::string quote(const std::string& word) {
@@ -47,7 +42,7 @@ std::string submit(const SlurmRequest& request, const std::string& name, const s
                 fmt::format("--job-name={}", name),
                 fmt::format("--output={}/{}.log", folder, log)};
     if (request.threads > 0) words.push_back(fmt::format("--cpus-per-task={}", request.threads));
-    words.insert(words.end(), request.options.begin(), request.options.end());
+    append(words, request.options);
     words.insert(words.end(), {"--parsable", own_option});
 
     ScratchFile script;

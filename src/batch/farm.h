@@ -3,11 +3,10 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/text.h"
 
 // Hands the shards of a batch to a scheduler. `arguments` are what follows `matprev batch`.
 namespace matprev {
-
-using Words = std::vector<std::string>;
 
 /// One line of shell for each shard. They can run in any order and from any folder.
 Words shard_commands(const Words& arguments, int shards);

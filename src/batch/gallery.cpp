@@ -23,12 +23,6 @@ std::string to_url(std::string_view path) {
     return url;
 }
 
-/// Within a script element, only "<" can end the data.
-void append_as_data(std::string& page, const Json& json) {
-    for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
-        page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
-}
-
 Json describe(const Item& item, const ItemOutcome& outcome, const std::optional<Record>& record) {
     Json json{{"name", item.input_name}, {"variant", item.variant->name}, {"file", item.file}};
     if (record) {
@@ -60,7 +54,7 @@ void write_gallery(const Plan& plan, std::span<const ItemOutcome> outcomes,
             finished ? read_record(ItemFolder(outputs, item.name()).record_file()) : std::nullopt;
         const Json json = describe(item, outcomes[i], record);
         if (i > 0) page += ",\n";
-        append_as_data(page, json);
+        page += dump_for_script(json);
         thumbnails[i] = record ? Thumbnail{record->key, record->width, record->height}
                                : Thumbnail{json.at("state").get<std::string>(), 0, 0};
     }
@@ -73,7 +67,7 @@ void write_gallery(const Plan& plan, std::span<const ItemOutcome> outcomes,
                           {"count", sheet.count}});
     }
     page += R"(],"batch":)";
-    append_as_data(page, {{"sheets", sheets}, {"animations", outputs.animations}});
+    page += dump_for_script(Json{{"sheets", sheets}, {"animations", outputs.animations}});
     page += '}';
     page += frame.substr(frame.find(marker) + marker.size());
 

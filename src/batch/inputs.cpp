@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/lists.h"
 #include "config/import.h"
 #include "config/material.h"
 #include "report/folder.h"
@@ -29,8 +30,7 @@ FileKind kind_of_json(const Node& root, Models models) {
     if (root.find("materials") != nullptr) return FileKind::manifest;
     // A material in which "model" is misspelt.
     const auto names_model = [names = model_names(models)](const Node& member) {
-        return !closest(member.key, {"model"}).empty() &&
-               std::ranges::count(names, member.text) > 0;
+        return !closest(member.key, {"model"}).empty() && contains(names, member.text);
     };
     return std::ranges::any_of(root.children, names_model) ? FileKind::material : FileKind::other;
 }
@@ -121,6 +121,12 @@ void settle_names(std::vector<Input>& inputs) {
     });
     std::ranges::for_each(namesakes(inputs), prefix_folders);
     std::ranges::for_each(namesakes(inputs), append_extensions);
+    for (Input& input : inputs) {
+        // A folder must not take the name of the gallery or of a sheet.
+        if (input.name == "index.html" ||
+            (input.name.starts_with("contact-sheet") && input.name.ends_with(".png")))
+            std::ranges::replace(input.name, '.', '-');
+    }
     std::ranges::stable_sort(inputs, {}, &Input::name);
 }
 

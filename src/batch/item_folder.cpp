@@ -65,12 +65,12 @@ void ItemFolder::require_own(int frames, std::span<const fs::path> inputs) const
         std::ranges::move(files_of(frame), std::back_inserter(files));
     for (const fs::path& file : files) {
         if (!fs::exists(file)) continue;
-        const auto is_file = [&](const fs::path& input) {
+        const auto is_same = [&](const fs::path& input) {
             std::error_code missing;
             return fs::equivalent(file, input, missing);
         };
         // Another shard claims the folder before it writes, so the claim is looked for last.
-        if (!fs::is_regular_file(file) || std::ranges::any_of(inputs, is_file) ||
+        if (!fs::is_regular_file(file) || std::ranges::any_of(inputs, is_same) ||
             (!fs::exists(record_file()) &&
              metadata_in(is_animation_name(file) ? png(1) : file, "matprev.version").empty())) {
             throw Error(

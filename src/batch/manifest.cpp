@@ -2,33 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include "base/lists.h"
+#include "config/print.h"
 
 namespace matprev {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Kind = Node::Kind;
 
 constexpr size_t max_list_size = 100000;
-
-Json json_of(const Node& node) {
-    Json json;
-    switch (node.kind) {
-        case Kind::flag: return node.number != 0;
-        case Kind::number: return node.number;
-        case Kind::text: return node.text;
-        case Kind::array:
-            json = Json::array();
-            for (const Node& child : node.children) json.push_back(json_of(child));
-            return json;
-        case Kind::object:
-            json = Json::object();
-            for (const Node& child : node.children) json[child.key] = json_of(child);
-            return json;
-        default: return json;
-    }
-}
 
 const std::vector<Node>& members_of(const Node& node, std::string_view example) {
     if (!node.is(Kind::object)) {
@@ -42,12 +24,12 @@ std::vector<Override> to_overrides(const Node& node) {
     std::vector<Override> overrides;
     const auto add = [&](const std::string& path, const Node& value) {
         overrides.push_back(
-            {value.place.describe(), path, json_of(value).dump(), value.place.source->folder});
+            {value.place.describe(), path, to_json(value), value.place.source->folder});
     };
     for (const Node& member : members_of(node, R"({"render.samples": 64})")) {
         // Setting a section as a whole would drop what the input has in it.
         constexpr std::array sections{"render", "camera", "turntable", "properties"};
-        if (member.is(Kind::object) && std::ranges::count(sections, member.key) > 0) {
+        if (member.is(Kind::object) && contains(sections, member.key)) {
             for (const Node& inner : member.children)
                 add(fmt::format("{}.{}", member.key, inner.key), inner);
         } else {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.h"
 #include "batch/inputs.h"
 
 namespace matprev {
@@ -30,10 +31,6 @@ std::string as_folder_name(std::string text) {
     std::ranges::replace_if(text, unsafe, '_');
     if (text.empty() || text.starts_with('.')) text.insert(text.begin(), '_');
     return text;
-}
-
-void append(std::vector<Override>& overrides, const std::vector<Override>& more) {
-    overrides.insert(overrides.end(), more.begin(), more.end());
 }
 
 /// Every pair, with `inner` changing fastest. `separator` joins their names.

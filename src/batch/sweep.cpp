@@ -10,13 +10,11 @@
 namespace matprev {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 constexpr size_t max_values = 32;
 
 /// Splits outside brackets and quotes, and trims the parts.
-Texts split(std::string_view text, char separator) {
-    Texts parts(1);
+Words split(std::string_view text, char separator) {
+    Words parts(1);
     int depth = 0;
     bool quoted = false;
     for (const char c : text) {
@@ -32,7 +30,7 @@ Texts split(std::string_view text, char separator) {
     return parts;
 }
 
-Texts steps_of(const Texts& parts, const Node& option) {
+Words steps_of(const Words& parts, const Node& option) {
     const bool logarithmic = parts.size() == 4 && parts[3] == "log";
     if (parts.size() != 3 && !logarithmic)
         option.fail("this is not a range", "write FIRST:LAST:COUNT, or FIRST:LAST:COUNT:log");
@@ -42,7 +40,7 @@ Texts steps_of(const Texts& parts, const Node& option) {
     if (logarithmic && std::min(first, last) <= 0)
         option.fail("both ends of a logarithmic range must be above 0");
 
-    Texts values;
+    Words values;
     for (int64_t i = 0; i < count; ++i) {
         const auto done = double(i), left = double(count - 1 - i);
         const double value = logarithmic ? first * std::pow(last / first, done / (done + left))
@@ -64,7 +62,7 @@ Sweep parse_sweep(const std::string& text) {
 
     const std::string values = text.substr(equals + 1);
     Sweep sweep{text.substr(0, equals), split(values, ',')};
-    if (const Texts parts = split(values, ':'); parts.size() > 1)
+    if (const Words parts = split(values, ':'); parts.size() > 1)
         sweep.values = steps_of(parts, option);
     if (sweep.values.size() > max_values)
         option.fail(fmt::format("a sweep has at most {} values", max_values));

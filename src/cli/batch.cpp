@@ -1,9 +1,9 @@
 #include "batch/batch.h"
 
-#include <chrono>
 #include <fstream>
 #include <set>
 
+#include "base/stopwatch.h"
 #include "batch/farm.h"
 #include "batch/output_folder.h"
 #include "cli/console.h"
@@ -127,10 +127,10 @@ ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Kernel&
             console.step(
                 fmt::format("rendered {}: {}", item.name(), counted(outcome.rendered, "frame")));
         }};
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     BatchResult result;
     run_with_threads(job.threads, [&] { result = run_batch(plan, job, kernel, listener); });
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    const double seconds = stopwatch.seconds();
 
     const bool dry_run = job.mode == BatchMode::dry_run;
     const Tally tally(plan, result, dry_run);
@@ -138,9 +138,9 @@ ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Kernel&
         {"rendered", tally.rendered}, {"skipped", tally.skipped},
         {"failed", tally.failed},     {"turntables", plan.items.size()},
         {"failures", tally.failures}, {"ignored", Words(plan.ignored.begin(), plan.ignored.end())},
-        {"warnings", warnings},       {"seconds", taken.count()}};
+        {"warnings", warnings},       {"seconds", seconds}};
     std::string summary =
-        fmt::format("rendered {} in {}", counted(tally.rendered, "frame"), as_clock(taken.count()));
+        fmt::format("rendered {} in {}", counted(tally.rendered, "frame"), as_clock(seconds));
     if (dry_run) {
         report.update({{"to_render", tally.to_render},
                        {"work", tally.work},

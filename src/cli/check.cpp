@@ -1,3 +1,5 @@
+#include "batch/inputs.h"
+#include "batch/plan.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -35,9 +37,11 @@ float check_energy(const std::string& file, const SceneSpec& scene, const Kernel
 }
 
 /// Loads everything that rendering would, and returns a line that describes it.
-std::string check_file(const std::string& file, const KernelApi& kernel, Console& console,
+std::string check_item(const Item& item, const KernelApi& kernel, Console& console,
                        Report& report) {
-    Document document = load_document(file, {}, {}, kernel.models);
+    const std::string& file = item.file;
+    Document document =
+        load_document(file, item.variant->stage, item.variant->overrides, kernel.models);
     document.scene.render.color_space = ColorSpace::linear;  // Energy has no meaning in gamma.
     Assets assets = load_assets(document.scene, kernel.models);
     prepare_picture(document.scene);
@@ -53,21 +57,42 @@ std::string check_file(const std::string& file, const KernelApi& kernel, Console
     return fmt::format("ok, {} triangles, area {:.6g}", mesh.triangles.size(), mesh.area());
 }
 
+/// A folder or a manifest stands for all that `batch` would render of it.
+std::vector<Item> items_of(const std::string& path, Models models) {
+    if (fs::is_directory(path) || kind_of(path, models) == FileKind::manifest)
+        return make_plan({{path}, {}, {}, {}}, models).items;
+    return {{path, path, std::make_shared<Variant>()}};
+}
+
 /// Reports each file by itself, and says whether all were valid.
-bool run_check(const CommonOptions& options, const std::vector<std::string>& files) {
+bool run_check(const CommonOptions& options, const Words& paths) {
     const KernelApi& kernel = *load_kernel().api;
     Console console(options.quiet);
     std::vector<Report> reports;
     bool all_valid = true;
-    for (const std::string& file : files) {
-        Report& report = reports.emplace_back(Report{{"file", file}, {"valid", true}});
+    const auto attempt = [&](const std::string& file, auto step) {
         try {
-            const std::string summary = check_file(file, kernel, console, report);
-            if (!options.quiet && !options.json) fmt::print("{}: {}\n", file, summary);
+            step();
         } catch (const Error& error) {
-            fmt::print(stderr, "{}\n", error.what());
-            report["valid"] = all_valid = false;
-            report["error"] = error.what();
+            console.fail(error.what());
+            reports.push_back(
+                {{"file", file}, {"valid", all_valid = false}, {"error", error.what()}});
+        }
+    };
+    for (const std::string& path : paths) {
+        std::vector<Item> items;
+        attempt(path, [&] { items = items_of(path, kernel.models); });
+        for (const Item& item : items) {
+            attempt(item.file, [&] {
+                Report report{{"file", item.file}, {"valid", true}};
+                const std::string summary = check_item(item, kernel, console, report);
+                const std::string& variant = item.variant->name;
+                if (!variant.empty()) report["variant"] = variant;
+                reports.push_back(report);
+                if (!options.quiet && !options.json)
+                    fmt::print("{}{}{}: {}\n", item.file, variant.empty() ? "" : " as ", variant,
+                               summary);
+            });
         }
     }
     if (options.json) {
@@ -82,10 +107,11 @@ bool run_check(const CommonOptions& options, const std::vector<std::string>& fil
 
 void add_check_command(Commands& commands) {
     Command command =
-        commands.add("check", "Validate files without rendering", "materials/*.json teapot.obj");
+        commands.add("check", "Validate files without rendering", "materials teapot.obj");
     auto& common = command.make<CommonOptions>();
     auto& files = command.make<std::vector<std::string>>();
-    command.texts("files", "FILE", files, "Scenes, materials or OBJ meshes").required();
+    command.texts("files", "PATH", files, "Scenes, materials, OBJ meshes, folders or manifests")
+        .required();
     add_output_options(command, common);
     command.runs(
         [&] { return run_check(common, files) ? ExitStatus::success : ExitStatus::bad_input; });

@@ -1,5 +1,6 @@
 #include "config/import.h"
 
+#include "base/lists.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -38,8 +39,8 @@ void run_import(const ImportOptions& options) {
     Node material = load_input(options.input, reading);
     Console console(options.quiet);
     Problems problems;
-    std::ranges::copy(parse_material(material, load_kernel().api->models, problems).warnings,
-                      std::back_inserter(reading.warnings));
+    append(reading.warnings,
+           parse_material(material, load_kernel().api->models, problems).warnings);
     for (const std::string& warning : reading.warnings) console.warn(warning);
     problems.throw_if_any();
 

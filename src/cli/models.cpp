@@ -19,7 +19,7 @@ void run_models(const ModelsOptions& options) {
     if (!options.name.empty())
         models = models.subspan(MaterialSpec(models, options.name).model_index, 1);
     if (options.schema) {
-        fmt::print("{}", models_as_schema(models));
+        fmt::print("{}", material_schema(models));
     } else {
         fmt::print("{}", options.markdown ? models_as_markdown(models) : models_as_text(models));
     }
@@ -45,12 +45,12 @@ void add_schema_command(Commands& commands) {
     Command command = commands.add("schema", "Print a JSON Schema, for completion in editors",
                                    "scene > scene.schema.json");
     auto& kind = command.make<std::string>();
-    command.text("kind", "material|scene", kind, "The kind of file").required();
+    command.text("kind", "material|scene|manifest", kind, "The kind of file").required();
     command.runs([&] {
-        constexpr std::array<std::string_view, 2> kinds{"material", "scene"};
-        const bool of_scene = to_choice(typed("schema", kind), kinds) == 1;
+        constexpr std::array<std::string_view, 3> kinds{"material", "scene", "manifest"};
         const Models models = load_kernel().api->models;
-        fmt::print("{}", of_scene ? scene_schema(models) : models_as_schema(models));
+        const std::array schemas{material_schema(models), scene_schema(models), manifest_schema()};
+        fmt::print("{}", schemas.at(to_choice(typed("schema", kind), kinds)));
         return ExitStatus::success;
     });
 }

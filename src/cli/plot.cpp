@@ -1,9 +1,9 @@
 #include "look/plot.h"
 
+#include "base/lists.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "config/print.h"
 #include "render/kernel.h"
 
 namespace matprev {
@@ -52,13 +52,11 @@ void run_plot(const PlotOptions& options) {
         if (assets.objects.size() != 1 || assets.objects[0].materials.size() != 1)
             throw Error(fmt::format("{}: this is not one material\n  give each material's own file",
                                     input));
-        files.insert(files.end(), document.files.begin(), document.files.end());
-        files.insert(files.end(), assets.files.begin(), assets.files.end());
+        append(files, document.files);
+        append(files, assets.files);
 
         const MaterialSpec& material = assets.objects[0].materials[0];
-        // The trip through JSON replaces bytes that are not UTF-8, which XML forbids.
-        const std::string name =
-            Report::parse(to_json_string(excerpt(fs::path(input).filename().string())));
+        const std::string name = printable(excerpt(fs::path(input).filename().string()));
         const Curves& curves = materials.emplace_back(
             measure_curves(MaterialProbe(kernel, material, assets),
                            fmt::format("{} ({})", name, material.model->text.name), options.uv,

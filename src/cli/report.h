@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
+
 namespace matprev {
 
 using Report = nlohmann::ordered_json;
 
-/// The one JSON object of `--json`. File names need not be UTF-8, but JSON must.
-inline void print_report(const Report& report) {
-    fmt::print("{}\n", report.dump(2, ' ', false, Report::error_handler_t::replace));
-}
+/// The one JSON object of `--json`.
+inline void print_report(const Report& report) { fmt::print("{}\n", dump(report, 2)); }
 
 }  // namespace matprev

@@ -1,19 +1,12 @@
 #pragma once
 
+#include "config/override.h"
 #include "config/scene_spec.h"
 
 namespace matprev {
 
 /// The built-in environments are gentle, and come out clean with less than the usual effort.
 inline constexpr int studio_samples = 16;
-
-/// A value from the command line that replaces one in the input.
-struct Override {
-    std::string option;  ///< As typed, for messages.
-    std::string path;    ///< Keys and list indices, separated by dots.
-    std::string value;
-    fs::path folder{};  ///< What paths in the value are relative to.
-};
 
 /// How to show a material or mesh that comes without a scene. Empty means the default.
 struct Stage {

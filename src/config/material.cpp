@@ -92,6 +92,15 @@ ParamSpec& MaterialSpec::operator[](std::string_view parameter) {
     return parameters.at(size_t(found - model->parameters.begin()));
 }
 
+MaterialTraits MaterialSpec::traits() const {
+    if (model->traits == nullptr) return {};
+    std::vector<ParamSpan> spans;
+    spans.reserve(parameters.size());
+    for (const auto& [constant, texture, low] : parameters)
+        spans.push_back({texture ? low : constant, constant, texture.has_value()});
+    return model->traits(spans);
+}
+
 MaterialSpec parse_material(const Node& node, Models models, Problems& problems) {
     Fields fields(node, problems);
     auto names = model_names(models);

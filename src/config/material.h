@@ -41,6 +41,8 @@ struct MaterialSpec {
 
     ParamSpec& operator[](std::string_view parameter);
 
+    MaterialTraits traits() const;
+
     uint32_t model_index;
     const ModelInfo* model;
     std::vector<ParamSpec> parameters;  ///< In the order of the model's table.

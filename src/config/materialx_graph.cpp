@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "base/lists.h"
 #include "config/materialx_color.h"
 
 namespace matprev::materialx {
@@ -62,7 +63,7 @@ Place Graph::place_of(Element element) const {
 
 void Graph::warn(Element element, std::string_view message) {
     std::string warning = fmt::format("{}: {}", place_of(element).describe(), message);
-    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+    if (!contains(warnings_, warning)) warnings_.push_back(std::move(warning));
     if (warnings_.size() > max_nodes)
         fail(element, fmt::format("more than {} things are not understood", max_nodes));
 }

@@ -5,20 +5,24 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
+
 namespace matprev {
 namespace {
 
 constexpr size_t max_width = 72;
 
+std::string in_quotes(const std::string& text) { return dump(nlohmann::json(text)); }
+
 std::string print(const Node& node, size_t indent) {
-    if (node.is(Node::Kind::text)) return to_json_string(node.text);
+    if (node.is(Node::Kind::text)) return in_quotes(node.text);
     const bool object = node.is(Node::Kind::object);
     if (!object && !node.is(Node::Kind::array)) return node.describe();
 
     std::vector<std::string> items;
     for (const Node& child : node.children) {
         const std::string value = print(child, indent + 2);
-        items.push_back(object ? fmt::format("{}: {}", to_json_string(child.key), value) : value);
+        items.push_back(object ? fmt::format("{}: {}", in_quotes(child.key), value) : value);
     }
     const char open = object ? '{' : '[', close = object ? '}' : ']';
     std::string line = fmt::format("{}{}{}", open, fmt::join(items, ", "), close);
@@ -29,10 +33,6 @@ std::string print(const Node& node, size_t indent) {
 }
 
 }  // namespace
-
-std::string to_json_string(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 std::string to_json(const Node& node) { return print(node, 0); }
 

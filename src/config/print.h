@@ -4,9 +4,6 @@
 
 namespace matprev {
 
-/// `text` as a JSON string.
-std::string to_json_string(const std::string& text);
-
 /// JSON as a person would lay it out: an object on one line, or on several if that is long.
 std::string to_json(const Node& node);
 

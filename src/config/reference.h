@@ -17,7 +17,4 @@ std::string models_as_text(Models models);
 /// The page docs/models.md.
 std::string models_as_markdown(Models models);
 
-/// The JSON Schema of a material file.
-std::string models_as_schema(Models models);
-
 }  // namespace matprev

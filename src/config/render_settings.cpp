@@ -1,12 +1,10 @@
 #include "config/render_settings.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <sstream>
-
-#include "config/print.h"
 
 namespace matprev {
 namespace {
@@ -108,34 +106,6 @@ void read_effort(const Node& section, Fields& fields, PictureSettings& settings)
     settings.samples_chosen = counted || implied > 0;
 }
 
-/// The members that differ from their defaults, each after a comma.
-std::string optional_members(const PictureSettings& settings) {
-    std::string json;
-    const auto add = [&](bool differs, std::string_view key, const auto& value) {
-        if (differs) json += fmt::format(R"(, "{}": {})", key, value);
-    };
-    const OcioView& ocio = settings.view.ocio;
-    if (settings.view.tone_map == ToneMap::ocio) {
-        add(true, "ocio",
-            fmt::format(R"({{{}"display": {}, "view": {}, "input": {}}})",
-                        ocio.config.empty()
-                            ? ""
-                            : fmt::format(R"("config": {}, )", to_json_string(ocio.config)),
-                        to_json_string(ocio.display), to_json_string(ocio.view),
-                        to_json_string(ocio.input)));
-    }
-    std::vector<std::string_view> layers;
-    layers.reserve(settings.layers.size());
-    for (const Layer layer : settings.layers) layers.push_back(layer_names[size_t(layer)]);
-    add(settings.view.exposure_stops != 0, "exposure", settings.view.exposure_stops);
-    add(settings.bits != 8, "bits", settings.bits);
-    add(!layers.empty(), "layers", fmt::format(R"(["{}"])", fmt::join(layers, R"(", ")")));
-    add(settings.denoise, "denoise", true);
-    add(settings.noise_levels > 0, "noise", settings.noise_levels);
-    add(settings.time_limit_seconds > 0, "time_limit", settings.time_limit_seconds);
-    return json;
-}
-
 }  // namespace
 
 PictureSettings parse_render_settings(const Node& node, Problems& problems) {
@@ -182,20 +152,35 @@ PictureSettings parse_render_settings(const Node& node, Problems& problems) {
 }
 
 std::string to_json(const PictureSettings& settings) {
+    using Json = nlohmann::ordered_json;
     const Rgb& color = settings.background_color;
-    const std::string background =
-        settings.background == Background::color
-            ? fmt::format("[{}, {}, {}]", color.x, color.y, color.z)
-            : fmt::format("\"{}\"", background_names[size_t(settings.background)]);
-    return fmt::format(
-        R"({{"width": {}, "height": {}, "samples": {}, "max_bounces": {}, "seed": {}, )"
-        R"("shading": "{}", "color_space": "{}", "shadows": {}, "filter": "{}", )"
-        R"("background": {}, "exact": {}, "view": "{}"{}}})",
-        settings.width, settings.height, settings.samples, settings.max_bounces, settings.seed,
-        shading_names[size_t(settings.shading)], color_space_names[size_t(settings.color_space)],
-        settings.shadows || settings.shading == Shading::path,
-        filter_names[size_t(settings.filter)], background, settings.exact,
-        view_names[size_t(settings.view.tone_map)], optional_members(settings));
+    const View& view = settings.view;
+    Json json{{"width", settings.width},
+              {"height", settings.height},
+              {"samples", settings.samples},
+              {"max_bounces", settings.max_bounces},
+              {"seed", settings.seed},
+              {"shading", shading_names[size_t(settings.shading)]},
+              {"color_space", color_space_names[size_t(settings.color_space)]},
+              {"shadows", settings.shadows || settings.shading == Shading::path},
+              {"filter", filter_names[size_t(settings.filter)]},
+              {"background", settings.background == Background::color
+                                 ? Json{color.x, color.y, color.z}
+                                 : Json(background_names[size_t(settings.background)])},
+              {"exact", settings.exact},
+              {"view", view_names[size_t(view.tone_map)]}};
+    if (view.tone_map == ToneMap::ocio) {
+        json["ocio"] = {
+            {"display", view.ocio.display}, {"view", view.ocio.view}, {"input", view.ocio.input}};
+        if (!view.ocio.config.empty()) json["ocio"]["config"] = view.ocio.config;
+    }
+    if (view.exposure_stops != 0) json["exposure"] = view.exposure_stops;
+    if (settings.bits != 8) json["bits"] = settings.bits;
+    for (const Layer layer : settings.layers) json["layers"].push_back(layer_names[size_t(layer)]);
+    if (settings.denoise) json["denoise"] = true;
+    if (settings.noise_levels > 0) json["noise"] = settings.noise_levels;
+    if (settings.time_limit_seconds > 0) json["time_limit"] = settings.time_limit_seconds;
+    return dump(json);
 }
 
 }  // namespace matprev

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.h"
 #include "config/render_settings.h"
 
 namespace matprev {
@@ -101,6 +102,13 @@ TurntableSpec parse_turntable(const Node& node, Problems& problems) {
 }
 
 }  // namespace
+
+bool is_scene_key(std::string_view key) {
+    constexpr std::array<std::string_view, 9> keys{
+        "objects",  "lights",          "camera",         "render",        "turntable",
+        "pedestal", "reference_balls", "shadow_catcher", "material_units"};
+    return contains(keys, key);
+}
 
 SceneSpec parse_scene(const Node& root, Models models) {
     SceneSpec scene;

@@ -51,6 +51,8 @@ struct SceneSpec {
     Warnings warnings;
 };
 
+bool is_scene_key(std::string_view key);
+
 /// Validates a scene whose materials have been expanded, and throws all its faults together.
 SceneSpec parse_scene(const Node& root, Models models);
 

@@ -17,6 +17,11 @@ Json of_type(const char* type) { return {{"type", type}}; }
 
 Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
 
+Json described(Json schema, const char* help) {
+    schema["description"] = help;
+    return schema;
+}
+
 Json one_name_of(Names names) {
     return {{"enum", std::vector<std::string>(names.begin(), names.end())}};
 }
@@ -96,7 +101,7 @@ Json model_schema(const ModelInfo& model) {
 
 Json shader_schema() {
     const auto key = [](const char* type, const char* help) {
-        return Json{{"type", type}, {"description", help}};
+        return described(of_type(type), help);
     };
     const ParamInfo color{
         "color", ParamKind::color, Rgb(0.8f), {0, 4}, "A lighting function's albedo.", {}};
@@ -111,7 +116,7 @@ Json shader_schema() {
          {"time", key("number", "Seconds, for _Time.")}});
 }
 
-Json material_schema(Models models) {
+Json material_body(Models models) {
     std::vector<Json> alternatives;
     for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
     if (models.size() > 1) alternatives.push_back(shader_schema());
@@ -121,28 +126,51 @@ Json material_schema(Models models) {
             {"then", {{"required", Json::array({"model"})}}}};
 }
 
-std::string document(const char* title, const Json& body, Json definitions) {
-    definitions["normal"] =
-        any_of({of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
-                                                 {"convention", one_name_of(convention_names)}})});
+Json normal_map_schema() {
+    return any_of(
+        {of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
+                                          {"convention", one_name_of(convention_names)}})});
+}
+
+std::string document(const char* title, const Json& body, const Json& definitions) {
     Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
     schema.update(body);
-    schema["$defs"] = std::move(definitions);
+    schema["$defs"] = definitions;
     return schema.dump(2) + "\n";
 }
 
 }  // namespace
 
-std::string models_as_schema(Models models) {
-    return document("matprev material", material_schema(models), Json::object());
+std::string material_schema(Models models) {
+    return document("matprev material", material_body(models), {{"normal", normal_map_schema()}});
 }
 
 std::string scene_schema(Models models) {
     return document("matprev scene", Json::parse(scene_schema_text),
-                    {{"material", any_of({of_type("string"), material_schema(models)})},
+                    {{"material", any_of({of_type("string"), material_body(models)})},
                      {"triple", list_of(of_type("number"), 3)},
                      {"color", color_in({0, 100})},
-                     {"preset", one_name_of(preset_names())}});
+                     {"preset", one_name_of(preset_names())},
+                     {"normal", normal_map_schema()}});
+}
+
+std::string manifest_schema() {
+    const auto names = [](const Json& name, const char* help) {
+        return described(any_of({name, {{"type", "array"}, {"items", name}}}), help);
+    };
+    const Json text = of_type("string"), changes{{"$ref", "#/$defs/changes"}};
+    const Json shapes{{"enum", {"ball", "sphere", "plane"}}};
+    const Json properties{
+        {"materials", names(text, "Files and folders, relative to this file.")},
+        {"shapes", names(any_of({shapes, text}), "Built-in shapes or OBJ files.")},
+        {"environments", names(any_of({one_name_of(preset_names()), text}), "Presets or images.")},
+        {"settings",
+         described({{"type", "object"}, {"additionalProperties", changes}}, "Named variants.")},
+        {"set", changes},
+        {"description", text},
+        {"$schema", text}};
+    return document("matprev batch manifest", object_of(properties, "materials"),
+                    {{"changes", described(of_type("object"), "Values by their --set paths.")}});
 }
 
 }  // namespace matprev

@@ -6,7 +6,10 @@
 
 namespace matprev {
 
-/// The JSON Schema of a scene, with that of a material inside it.
+// JSON Schemas, which give editors completion.
+
+std::string material_schema(Models models);
 std::string scene_schema(Models models);
+std::string manifest_schema();
 
 }  // namespace matprev

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/lists.h"
 #include "shader/programs.h"
 
 namespace matprev {
@@ -80,8 +81,7 @@ public:
         for (Property& property : shader_.lab.properties)
             values.with(property.name, [&](const Node& value) { set(property, value); });
         spec_->compiled = compile_shader(shader_, ColorSpace::linear, material_.files);
-        material_.warnings.insert(material_.warnings.end(), spec_->compiled.warnings.begin(),
-                                  spec_->compiled.warnings.end());
+        append(material_.warnings, spec_->compiled.warnings);
         read_uniforms(values);
         values.reject_others(shader_.lab.file.filename().string());
         if (!shader_.lighting.empty()) read_surface();
@@ -106,15 +106,11 @@ private:
         if (file == nullptr)
             node_.fail("the material names no shader", R"(add "file": "Toon.shader")");
         for (const char* key : {"file", "lighting"}) fields_.with(key, to_text);
-        const fs::path path = to_path(*file);
-        const std::string extension = extension_of(path);
+        const std::string extension = extension_of(to_path(*file));
         if (extension == ".shadergraph")
             file->fail("Shader Graph is not supported", "give a .shader or .cginc file");
-        try {
-            require_file(path);
-        } catch (const Error& error) {
-            file->fail(error.what());
-        }
+
+        const fs::path path = to_file(*file);
         if (extension == ".shader") {
             if (lighting != nullptr)
                 lighting->fail("a .shader file names its own lighting",

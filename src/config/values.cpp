@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/lists.h"
 #include "config/reference.h"
 
 namespace matprev {
@@ -103,6 +104,16 @@ fs::path to_path(const Node& node) {
     return resolve_path(node.place.source->folder, node.text);
 }
 
+fs::path to_file(const Node& node) {
+    fs::path file = to_path(node);
+    try {
+        require_file(file);
+    } catch (const Error& error) {
+        node.fail(error.what());
+    }
+    return file;
+}
+
 Float2 to_pair(const Node& node, Range range) {
     const bool single = node.is(Kind::number);
     if (!single && !is_list_of(node, 2))
@@ -131,7 +142,7 @@ Fields::Fields(const Node& object, Problems& problems) : object_(object), proble
 
 void Fields::reject_others(std::string_view owner, std::span<const ParamInfo> parameters) {
     for (const Node& member : object_.children) {
-        if (std::ranges::count(known_, member.key) > 0) continue;
+        if (contains(known_, member.key)) continue;
         std::string advice = suggest(member.key, known_);
         const auto meant =
             std::ranges::find(parameters, closest(member.key, known_), &ParamInfo::name);

@@ -23,6 +23,9 @@ size_t to_choice(const Node& node, Names choices);
 std::span<const Node> to_list(const Node& node, size_t max_size);
 /// Relative to the file that holds the node.
 fs::path to_path(const Node& node);
+/// The same, for a file that must be there to read.
+fs::path to_file(const Node& node);
+
 /// One number stands for both.
 Float2 to_pair(const Node& node, Range range);
 Double3 to_triple(const Node& node, Range range);

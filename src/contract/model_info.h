@@ -35,19 +35,24 @@ struct ModelText {
 
 /// What a material asks of the objects that have it.
 struct MaterialTraits {
-    bool cutout = false;    ///< Rays may pass straight through.
-    bool oriented = false;  ///< It needs tangents.
-    bool solid = false;     ///< It needs to know the inside from the outside.
+    bool cutout = false;       ///< Rays may pass straight through.
+    bool oriented = false;     ///< It needs tangents.
+    bool solid = false;        ///< It needs to know the inside from the outside.
+    bool translucent = false;  ///< Light goes into it, and takes more samples to settle.
 };
 
-struct ParamValue;
+/// The values that a material gives a parameter.
+struct ParamSpan {
+    Rgb low, high;
+    bool textured = false;
+};
 
 struct ModelInfo {
     ModelText text;
     bool per_vertex;
     std::span<const ParamInfo> parameters;
     /// Null if the model has none of them.
-    MaterialTraits (*traits)(std::span<const ParamValue> values) noexcept = nullptr;
+    MaterialTraits (*traits)(std::span<const ParamSpan> values) noexcept = nullptr;
 };
 
 using Models = std::span<const ModelInfo>;

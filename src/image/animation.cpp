@@ -6,12 +6,11 @@
 #include <cmath>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 #include "image/installation.h"
 
 namespace matprev {
 namespace {
-
-using Words = std::vector<std::string>;
 
 Words encoder_options(const std::string& extension, bool opaque) {
     if (extension == ".webp") {
@@ -100,7 +99,7 @@ void Animation::write(const fs::path& file, double frames_per_second) const {
                 fmt::format("{}", frames_per_second),
                 "-i",
                 "pipe:0"};
-    std::ranges::copy(encoder_options(extension_of(file), opaque_), std::back_inserter(words));
+    append(words, encoder_options(extension_of(file), opaque_));
     words.emplace_back("/dev/stdout");  // Unlike pipe:1, this lets ffmpeg go back to the header.
     std::string bytes;
     try {

@@ -1,20 +1,18 @@
 #include "image/labelled_sheet.h"
 
-#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imagebufalgo.h>
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include "base/diagnostics.h"
+#include "image/codec.h"
 #include "image/installation.h"
-#include "image/open.h"
 #include "image/read.h"
 
 namespace matprev {
 namespace {
 
 namespace algorithms = OIIO::ImageBufAlgo;
-using Bytes = std::vector<unsigned char>;
 
 constexpr int gap = 8, title_height = 40, line_height = 18, label_size = 12;
 constexpr int narrowest = 128, lowest = 32;
@@ -96,22 +94,16 @@ public:
         }
     }
 
-    /// Encodes in memory, because OpenImageIO can take a short write to a file for a success.
-    void write(const fs::path& file) {
-        Bytes bytes;
-        OIIO::Filesystem::IOVecOutput memory(bytes);
-        buffer_.specmod().attribute("Software", software);
-        buffer_.specmod().attribute("oiio:ColorSpace", "sRGB");
-        buffer_.specmod().attribute("png:compressionLevel", 2);
-        buffer_.set_write_ioproxy(&memory);
-        if (!buffer_.write(file.string(), OIIO::TypeUInt8, "png"))
-            throw Error(
-                fmt::format("{}: cannot encode the image: {}", file.string(), buffer_.geterror()));
-        write_atomically(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    void write(const fs::path& file) const {
+        OIIO::ImageSpec spec = buffer_.spec();
+        spec.attribute("Software", software);
+        spec.attribute("oiio:ColorSpace", "sRGB");
+        spec.attribute("png:compressionLevel", 2);
+        write_encoded(file, "png", spec, pixels_.data());
     }
 
 private:
-    Bytes pixels_;
+    std::vector<unsigned char> pixels_;
     OIIO::ImageBuf buffer_;
 };
 

@@ -10,7 +10,7 @@
 #include <climits>
 
 #include "base/diagnostics.h"
-#include "image/open.h"
+#include "image/codec.h"
 
 namespace matprev {
 namespace {

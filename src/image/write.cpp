@@ -1,19 +1,17 @@
 #include "image/write.h"
 
-#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
 #include <array>
 
 #include "base/diagnostics.h"
+#include "image/codec.h"
 #include "image/paint.h"
 #include "image/view.h"
 
 namespace matprev {
 namespace {
-
-using Bytes = std::vector<unsigned char>;
 
 template <class Code>
 std::vector<Code> to_integers(const Image& shown) {
@@ -47,20 +45,6 @@ OIIO::ImageSpec spec_of(const Image& image, OIIO::TypeDesc type, const Metadata&
     return spec;
 }
 
-/// Encodes in memory, because OpenImageIO can take a short write to a file for a success.
-void encode(const fs::path& file, const char* format, const OIIO::ImageSpec& spec,
-            const void* pixels) {
-    Bytes bytes;
-    OIIO::Filesystem::IOVecOutput memory(bytes);
-    const auto output = OIIO::ImageOutput::create(format, &memory);
-    if (!output || !output->open(file.string(), spec) ||
-        !output->write_image(spec.format, pixels) || !output->close()) {
-        throw Error(fmt::format("{}: cannot encode the image: {}", file.string(),
-                                output ? output->geterror() : OIIO::geterror()));
-    }
-    write_atomically(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-}
-
 }  // namespace
 
 void require_image_format(const fs::path& file) {
@@ -81,9 +65,9 @@ void write_png(const fs::path& file, const Image& shown, const PngFormat& format
     spec.attribute("png:filter", filter_up);
     spec.attribute("png:compressionLevel", 2);
     if (deep) {
-        encode(file, "png", spec, to_integers<uint16_t>(shown).data());
+        write_encoded(file, "png", spec, to_integers<uint16_t>(shown).data());
     } else {
-        encode(file, "png", spec, to_integers<uint8_t>(shown).data());
+        write_encoded(file, "png", spec, to_integers<uint8_t>(shown).data());
     }
 }
 
@@ -105,7 +89,8 @@ void write_image(const fs::path& file, const Image& image, const Metadata& metad
             spec.channelnames.push_back(fmt::format("{}.{}", layer.name, channel));
     }
     spec.nchannels = int(spec.channelnames.size());
-    encode(file, "openexr", spec, interleave(image, layers, spec.channelnames.size()).data());
+    write_encoded(file, "openexr", spec,
+                  interleave(image, layers, spec.channelnames.size()).data());
 }
 
 }  // namespace matprev

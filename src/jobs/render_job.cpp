@@ -1,8 +1,9 @@
 #include "jobs/render_job.h"
 
-#include <chrono>
 #include <future>
 
+#include "base/lists.h"
+#include "base/stopwatch.h"
 #include "image/animation.h"
 #include "image/write.h"
 
@@ -33,9 +34,9 @@ RenderSummary render_shots(const Document& document, const RenderJob& job, const
     std::ranges::for_each(assets.warnings, listener.on_warning);
     if (!spec.render.layers.empty() && std::ranges::none_of(job.shots, has_exr))
         listener.on_warning("only an .exr output holds layers");
-    assets.files.insert(assets.files.end(), document.files.begin(), document.files.end());
+    append(assets.files, document.files);
 
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     prepare_picture(spec);
     prepare_outputs(job, assets.files);
     const Scene scene(spec, std::move(assets), kernel.api->models);
@@ -49,8 +50,7 @@ RenderSummary render_shots(const Document& document, const RenderJob& job, const
         Picture picture = take_picture(scene, spec, kernel, shot.frame, [&](double share) {
             listener.on_progress((double(index) + share) / double(job.shots.size()));
         });
-        summary = {std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
-                   max(summary.samples, picture.samples),
+        summary = {stopwatch.seconds(), max(summary.samples, picture.samples),
                    std::max(summary.noise_levels, picture.noise_levels)};
         std::ranges::for_each(picture.warnings, listener.on_warning);
 

@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/lists.h"
 #include "image/write.h"
 
 namespace matprev {
@@ -58,13 +59,11 @@ private:
             document = load_document(job_.input, job_.stage, job_.overrides, kernel_.api->models);
             assets = load_assets(document.scene, kernel_.api->models, cache_);
             files = document.files;
-            files.insert(files.end(), assets.files.begin(), assets.files.end());
+            append(files, assets.files);
             found_new = false;
             for (const fs::path& file : files) found_new |= versions_.try_emplace(file).second;
         }
-        std::erase_if(versions_, [&](const auto& known) {
-            return std::ranges::count(files, known.first) == 0;
-        });
+        std::erase_if(versions_, [&](const auto& known) { return !contains(files, known.first); });
 
         const SceneSpec& spec = document.scene;
         for (const fs::path& output : job_.outputs) prepare_output(output, files);

@@ -6,12 +6,11 @@
 
 #include <mutex>
 
+#include "base/lists.h"
 #include "scene/cache.h"
 
 namespace matprev {
 namespace {
-
-using Words = std::vector<std::string>;
 
 struct DisplayTransform {
     std::shared_ptr<OIIO::ColorConfig> config;
@@ -24,7 +23,7 @@ struct DisplayTransform {
 std::string find_linear_rec709(const Words& spaces) {
     for (const char* name : {"lin_rec709_scene", "Linear Rec.709 (sRGB)", "Linear Rec.709",
                              "lin_rec709", "lin_srgb", "Utility - Linear - sRGB"}) {
-        if (std::ranges::count(spaces, name) > 0) return name;
+        if (contains(spaces, name)) return name;
     }
     return {};
 }
@@ -40,7 +39,7 @@ DisplayTransform load(const OcioView& wanted) {
     const auto choose = [&](std::string_view kind, const std::string& name, const Words& names,
                             const char* usual) {
         if (name.empty() && usual != nullptr) return std::string(usual);
-        if (std::ranges::count(names, name) > 0) return name;
+        if (contains(names, name)) return name;
         throw Error(fmt::format("{}: there is no {} \"{}\"\n  {}", source, kind, excerpt(name),
                                 suggest(name, names)));
     };
@@ -52,7 +51,7 @@ DisplayTransform load(const OcioView& wanted) {
     Words spaces;
     for (const std::string& space : config->getColorSpaceNames()) {
         spaces.push_back(space);
-        std::ranges::copy(config->getAliases(space), std::back_inserter(spaces));
+        append(spaces, config->getAliases(space));
     }
     const std::string input =
         choose("colour space", wanted.input, spaces, find_linear_rec709(spaces).c_str());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.h"
 #include "image/view.h"
 #include "image/write.h"
 #include "look/denoise.h"
@@ -73,7 +74,7 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
             picture.samples, picture.noise_levels.value_or(0), settings.noise_levels));
     }
 
-    std::ranges::copy(take_shader_warnings(turned.view()), std::back_inserter(picture.warnings));
+    append(picture.warnings, take_shader_warnings(turned.view()));
 
     std::set<Layer> needed = settings.layers;
     if (settings.denoise) needed.insert({Layer::albedo, Layer::normal});

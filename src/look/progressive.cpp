@@ -1,14 +1,11 @@
 #include "look/progressive.h"
 
-#include <chrono>
-
+#include "base/stopwatch.h"
 #include "image/paint.h"
 #include "look/view_transform.h"
 
 namespace matprev {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// `share` of `b`, and the rest of `a`. Where they agree, as opaque alpha does, nothing is rounded.
 Image blend(const Image& a, const Image& b, float share) {
@@ -82,10 +79,7 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
                        const OnProgress& on_progress, const OnPass& on_pass) {
     // With fewer, rare bright paths may not have shown yet.
     constexpr int fewest_to_judge = 4;
-    const auto start = Clock::now();
-    const auto seconds = [&] {
-        return std::chrono::duration<double>(Clock::now() - start).count();
-    };
+    const Stopwatch stopwatch;
     const double limit = settings.time_limit_seconds, target = settings.noise_levels;
     const int most = settings.samples / 2;
     std::array<Image, 2> halves;
@@ -93,7 +87,7 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
     int done = 0, next = limit > 0 || on_pass ? 1 : min(fewest_to_judge, most);
     double expected = most;
     while (true) {
-        const double before = seconds();
+        const double before = stopwatch.seconds();
         for (uint32_t half = 0; half < 2; ++half) {
             frame.settings.seed = 2 * settings.seed + half;
             add_samples(kernel, frame, done, next, halves[half], [&](double share) {
@@ -103,14 +97,15 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
         }
         const double noise = noise_of(halves, settings.view);
         Sampled result{blend(halves[0], halves[1], 0.5f), 2 * next, noise};
-        const double each_second = (next - done) / (seconds() - before);
+        const double each_second = (next - done) / (stopwatch.seconds() - before);
         done = next;
 
         // Stratified samples do better than the square law, so this is seldom too few.
         double for_noise = target == 0 ? most : max(done, fewest_to_judge);
         if (target > 0 && noise > target)
             for_noise = max(for_noise, std::ceil(done * square(noise / target) + 1e-3));
-        const double for_time = limit == 0 ? most : done + floor((limit - seconds()) * each_second);
+        const double for_time =
+            limit == 0 ? most : done + floor((limit - stopwatch.seconds()) * each_second);
         expected = std::min({double(most), for_noise, for_time});
         if (expected <= done) return result;
         if (on_pass) on_pass(result);

@@ -92,7 +92,7 @@ void add_statement(const Statements& statements, const fs::path& folder, MtlEntr
         return;
     }
     const MtlEntry::Map map = read_map(statements, folder);
-    if (std::error_code reason; fs::is_regular_file(map.texture.file, reason)) {
+    if (is_file(map.texture.file)) {
         entry.maps[varied] = map;
     } else {
         entry.missing_files.push_back(map.texture.file);

@@ -11,6 +11,7 @@
 #include <set>
 #include <variant>
 
+#include "base/lists.h"
 #include "mesh/obj_block.h"
 
 namespace matprev {
@@ -22,11 +23,6 @@ constexpr size_t max_libraries = 4096;
 constexpr size_t max_unread_warnings = 4;
 constexpr std::array<std::string_view, 3> list_names{"vertices", "UVs", "normals"};
 constexpr size_t uv_list = 1;
-
-template <class T>
-void append(std::vector<T>& all, const std::vector<T>& more) {
-    all.insert(all.end(), more.begin(), more.end());
-}
 
 /// Gives each face the number of the material or smoothing group that was named last.
 class Numbering {
@@ -142,10 +138,7 @@ private:
     /// People rename an OBJ and its MTL together, and the name inside stays as it was.
     void fall_back_on_namesake() {
         std::vector<fs::path>& libraries = result_.libraries;
-        const auto is_file = [](const fs::path& path) {
-            std::error_code unreachable;
-            return fs::is_regular_file(path, unreachable);
-        };
+
         if (libraries.empty() || std::ranges::any_of(libraries, is_file)) return;
         const fs::path namesake = resolve_path(file_.parent_path(), file_.stem().string() + ".mtl");
         if (is_file(namesake)) libraries.push_back(namesake);

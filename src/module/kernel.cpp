@@ -8,21 +8,19 @@
 namespace matprev {
 namespace {
 
-/// Gives a textured parameter its two extremes, in different lanes.
+/// Gives each parameter its two extremes, in different lanes.
 struct Extremes {
-    std::span<const ParamValue> values;
+    std::span<const ParamSpan> values;
 
     Color varying(size_t index) const {
-        const ParamValue& value = values[index];
-        return select(first_lanes(value.textured() ? 1 : lanes), Color(value.constant),
-                      Color(value.low));
+        return select(first_lanes(1), Color(values[index].high), Color(values[index].low));
     }
-    Direction direction(size_t index) const { return {{}, values[index].textured()}; }
-    int uniform(size_t index) const { return int(values[index].constant.x); }
+    Direction direction(size_t index) const { return {{}, values[index].textured}; }
+    int uniform(size_t index) const { return int(values[index].high.x); }
 };
 
 template <class Model>
-MaterialTraits traits_of(std::span<const ParamValue> values) noexcept {
+MaterialTraits traits_of(std::span<const ParamSpan> values) noexcept {
     if constexpr (requires(Model model) { model.traits(); }) {
         return bind_parameters<Model>(Extremes{values}).traits();
     } else {

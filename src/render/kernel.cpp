@@ -1,20 +1,15 @@
 #include "render/kernel.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/diagnostics.h"
 #include "base/files.h"
+#include "base/lists.h"
 
 namespace matprev {
 
 namespace {
-
-fs::path module_of(const std::string& isa) {
-    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-    return prefix / "lib/matprev" / fmt::format("kernel_{}.so", isa);
-}
 
 std::vector<std::string> processor_isas() {
 #ifdef __x86_64__
@@ -43,22 +38,17 @@ Kernel load_kernel(const std::string& isa) {
     const std::vector<std::string> isas = supported_isas();
     if (isas.empty()) throw Error("this processor lacks SSE4.2, which matprev needs");
     const std::string& chosen = isa.empty() ? isas.front() : isa;
-    if (std::ranges::count(isas, chosen) == 0) {
+    if (!contains(isas, chosen)) {
         throw Error(fmt::format("--isa: this processor cannot run \"{}\"\n  use one of: {}",
                                 excerpt(chosen), fmt::join(isas, ", ")));
     }
 
-    const fs::path file = module_of(chosen);
-    void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = module != nullptr ? dlsym(module, "matprev_kernel") : nullptr;
-    if (entry == nullptr)
-        throw Error(fmt::format("cannot load the {} kernel: {}", chosen, dlerror()));
+    void* entry = load_module("kernel_" + chosen, "matprev_kernel");
 
     const KernelApi* api = reinterpret_cast<decltype(&matprev_kernel)>(entry)();
     if (std::string_view(api->build_id) != MATPREV_BUILD_ID) {
-        throw Error(
-            fmt::format("{}: this kernel is from another build\n  build or install matprev again",
-                        file.string()));
+        throw Error(fmt::format(
+            "the {} kernel is from another build\n  build or install matprev again", chosen));
     }
     return {chosen, api};
 }

@@ -1,19 +1,17 @@
 #include "report/formats.h"
 
-#include <fmt/format.h>
 #include <report_page.h>
 
 #include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "base/text.h"
 
 namespace matprev {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// File names need not be UTF-8, but every format here must be.
-std::string dump(const Json& json, int indent) {
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 Json verdict_of(const FrameResult& frame) {
     Json json{{"status", status_names[size_t(frame.status)]},
@@ -57,20 +55,6 @@ Json json_of(const Results& results) {
     return json;
 }
 
-std::string escape_xml(const std::string& text) {
-    const auto valid = Json::parse(dump(text, -1)).get<std::string>();
-    std::string escaped;
-    for (const char c : valid) {
-        if (std::string_view("<>&\"\n").find(c) != std::string::npos) {
-            escaped += fmt::format("&#{};", int(c));
-        } else {
-            escaped +=
-                static_cast<unsigned char>(c) < ' ' ? '?' : c;  // XML cannot hold these at all.
-        }
-    }
-    return escaped;
-}
-
 }  // namespace
 
 std::string to_json(const Results& results, const std::string& references) {
@@ -81,32 +65,33 @@ std::string to_json(const Results& results, const std::string& references) {
 
 std::string to_junit(const Results& results) {
     const size_t errors = results.count(Status::error);
-    std::string xml = fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "<testsuite name=\"matprev {}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n",
-        results.command, results.cases.size(),
-        results.cases.size() - results.count(Status::passed) - errors, errors);
+    pugi::xml_document document;
+    pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+    suite.append_attribute("name") = ("matprev " + results.command).c_str();
+    suite.append_attribute("tests") = results.cases.size();
+    suite.append_attribute("failures") =
+        results.cases.size() - results.count(Status::passed) - errors;
+    suite.append_attribute("errors") = errors;
     for (const CaseResult& one : results.cases) {
+        pugi::xml_node test = suite.append_child("testcase");
+        test.append_attribute("classname") = "matprev";
+        test.append_attribute("name") = printable(one.name).c_str();
         const FrameResult& worst = one.worst();
-        xml += fmt::format(R"(  <testcase classname="matprev" name="{}">)", escape_xml(one.name));
-        if (worst.status != Status::passed) {
-            xml += fmt::format(R"(<{} type="{}" message="{}"/>)",
-                               worst.status == Status::error ? "error" : "failure",
-                               status_names[size_t(worst.status)], escape_xml(worst.message));
-        }
-        xml += "</testcase>\n";
+        if (worst.status == Status::passed) continue;
+        pugi::xml_node fault =
+            test.append_child(worst.status == Status::error ? "error" : "failure");
+        fault.append_attribute("type") = std::string(status_names[size_t(worst.status)]).c_str();
+        fault.append_attribute("message") = printable(worst.message).c_str();
     }
-    return xml + "</testsuite>\n</testsuites>\n";
+    std::ostringstream xml;
+    document.save(xml, "  ");
+    return xml.str();
 }
 
 std::string to_html(const Results& results) {
-    // Within a script element, only "<" can end the data.
-    std::string data;
-    for (const char c : dump(json_of(results), -1))
-        data += c == '<' ? "\\u003c" : std::string(1, c);
     constexpr std::string_view marker = "RESULTS_JSON";
     std::string page(report_page);
-    return page.replace(page.find(marker), marker.size(), data);
+    return page.replace(page.find(marker), marker.size(), dump_for_script(json_of(results)));
 }
 
 }  // namespace matprev

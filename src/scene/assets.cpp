@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.h"
 #include "mesh/mtl.h"
 #include "mesh/obj.h"
 
@@ -43,8 +44,7 @@ private:
 
     void warn_once(const Warnings& warnings) {
         for (const std::string& warning : warnings) {
-            if (std::ranges::count(assets_.warnings, warning) == 0)
-                assets_.warnings.push_back(warning);
+            if (!contains(assets_.warnings, warning)) assets_.warnings.push_back(warning);
         }
     }
 
@@ -68,7 +68,7 @@ private:
         const std::vector<std::string>& slots = file->mesh.slot_names;
         std::map<std::string, MaterialSpec> by_name = object.named_materials;
         for (const auto& [name, material] : by_name) {
-            if (std::ranges::count(slots, name) == 0) {
+            if (!contains(slots, name)) {
                 throw Error(fmt::format("{}: no face has the material \"{}\"\n  {}",
                                         object.mesh.string(), excerpt(name), suggest(name, slots)));
             }
@@ -110,7 +110,7 @@ private:
     void add_libraries(const TracedMesh& file, std::map<std::string, MaterialSpec>& by_name) {
         for (const fs::path& library : file.libraries) {
             assets_.files.push_back(library);
-            if (std::error_code reason; fs::is_regular_file(library, reason)) {
+            if (is_file(library)) {
                 by_name.merge(read_mtl(library, models_, assets_.warnings));
             } else {
                 assets_.warnings.push_back(
@@ -120,7 +120,7 @@ private:
     }
 
     void load_material(const MaterialSpec& material) {
-        assets_.files.insert(assets_.files.end(), material.files.begin(), material.files.end());
+        append(assets_.files, material.files);
         warn_once(material.warnings);
         const auto load = [&](const ParamSpec& parameter, TextureKey::Use use) {
             if (!parameter.texture) return;

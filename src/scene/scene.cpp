@@ -46,9 +46,7 @@ void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
     MaterialTraits needs;
     for (const MaterialSpec& material : assets.materials) {
         MaterialView& view = materials.emplace_back(materials_.add(material));
-        const auto traits_of = material.model->traits;
-        const MaterialTraits traits =
-            traits_of != nullptr ? traits_of(view.parameters) : MaterialTraits();
+        const MaterialTraits traits = material.traits();
         view.cutout = view.cutout || traits.cutout;
         view.oriented = view.oriented || traits.oriented;
         needs = {needs.cutout || view.cutout, needs.oriented || view.oriented,

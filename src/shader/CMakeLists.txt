@@ -18,7 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler\\.cpp$")
 add_library(matprev_shader STATIC ${sources})
 target_link_libraries(matprev_shader
-  PUBLIC matprev_base matprev_contract PRIVATE SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
+  PUBLIC matprev_base matprev_contract PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_compile_definitions(matprev_shader PRIVATE SPV_ENABLE_UTILITY_CODE)
 add_dependencies(matprev_shader shader_compiler)
 

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 #include "shader/operations.h"
 
 namespace matprev {
@@ -89,7 +90,7 @@ std::vector<Values> Evaluator::values(std::span<const uint32_t> ids) const {
 
 Values Evaluator::concatenate(std::span<const uint32_t> ids) const {
     Values all;
-    for (const Values& part : values(ids)) all.insert(all.end(), part.begin(), part.end());
+    for (const Values& part : values(ids)) append(all, part);
     return all;
 }
 
@@ -180,7 +181,7 @@ Values Evaluator::call_library(uint32_t number, std::span<const uint32_t> argume
     if (number == GLSLstd450Modf) {
         store(objects_[arguments[1]], whole);
     } else {
-        result.insert(result.end(), whole.begin(), whole.end());
+        append(result, whole);
     }
     return result;
 }

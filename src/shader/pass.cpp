@@ -1,6 +1,5 @@
 #include "shader/pass.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <stand_ins.h>
 
@@ -8,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/lists.h"
 #include "shader/compiler.h"
 #include "shader/spirv.h"
 
@@ -17,14 +17,9 @@ namespace {
 constexpr size_t max_include_depth = 32, max_includes = 1000, max_cached_modules = 256;
 
 const ShaderCompiler& compiler() {
-    static const ShaderCompiler* const loaded = [] {
-        void* module = dlopen((install_prefix() / "lib/matprev/shader_compiler.so").c_str(),
-                              RTLD_LAZY | RTLD_LOCAL);
-        void* entry = module != nullptr ? dlsym(module, "matprev_shader_compiler") : nullptr;
-        if (entry == nullptr)
-            throw Error(fmt::format("cannot load the shader compiler: {}", dlerror()));
-        return reinterpret_cast<decltype(&matprev_shader_compiler)>(entry)();
-    }();
+    static const ShaderCompiler* const loaded =
+        reinterpret_cast<decltype(&matprev_shader_compiler)>(
+            load_module("shader_compiler", "matprev_shader_compiler"))();
     return *loaded;
 }
 
@@ -48,7 +43,7 @@ bool is_unity_include(const std::string& written) {
                                                             "unitymetapass"};
     const fs::path file = lowercase(written);
     return file.extension() == ".cginc" && !file.has_parent_path() &&
-           std::ranges::count(names, file.stem().string()) > 0;
+           contains(names, file.stem().string());
 }
 
 /// The files of one pass. The compiler knows them by their index.
@@ -84,7 +79,7 @@ private:
         }
         for (const fs::path& folder : folders) {
             fs::path file = resolve_path(folder, written);
-            if (std::error_code missing; fs::is_regular_file(file, missing)) return file;
+            if (is_file(file)) return file;
         }
         return {};
     }
@@ -159,7 +154,7 @@ Unit preprocess(const fs::path& file, const Pass& pass, const PassOptions& optio
     const Compiled result =
         compiler().preprocess(source, std::bind_front(&Includes::find, &includes));
     for (const std::string& name : std::span(includes.files).subspan(1)) {
-        if (std::ranges::count(files, fs::path(name)) == 0) files.emplace_back(name);
+        if (!contains(files, fs::path(name))) files.emplace_back(name);
     }
     if (result.succeeded && includes.problem.empty()) return {result.text, includes.files};
     const LoggedError error(result.log);
@@ -231,8 +226,7 @@ CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOpti
                                  }),
                         unit.uniforms};
     result.module = compile(unit, unit.text() + result.harness.text, place);
-    result.uniforms.insert(result.uniforms.end(), result.harness.uniforms.begin(),
-                           result.harness.uniforms.end());
+    append(result.uniforms, result.harness.uniforms);
     return result;
 }
 

@@ -1,6 +1,7 @@
 #include "shader/programs.h"
 
 #include "base/color.h"
+#include "base/lists.h"
 #include "shader/runner.h"
 #include "shader/terms.h"
 
@@ -28,10 +29,6 @@ Values subtract_color(const Values& a, const Values& b) {
 
 bool any_uses(const Values& values, uint32_t bits) {
     return std::ranges::any_of(values, [&](Value value) { return value.uses(bits); });
-}
-
-void append(Values& values, const Values& more) {
-    values.insert(values.end(), more.begin(), more.end());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "shader/runner.h"
 
 #include "base/color.h"
+#include "base/lists.h"
 
 namespace matprev {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 using Member = Input::Vertex;
 
 Values joined(Values values, const Values& more) {
-    values.insert(values.end(), more.begin(), more.end());
+    append(values, more);
     return values;
 }
 

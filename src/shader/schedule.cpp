@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 
 namespace matprev {
 namespace {
@@ -28,8 +29,7 @@ public:
 
     Bytecode run() {
         Values all;
-        for (const Values& section : outputs_)
-            all.insert(all.end(), section.begin(), section.end());
+        for (const Values& section : outputs_) append(all, section);
         const std::vector<uint32_t> live = needed_by(all);
         assign_rates(live);
         count_readers(live, all);
@@ -69,7 +69,7 @@ private:
     void assign_rates(const std::vector<uint32_t>& live) {
         Values usual;
         for (const Values& section : std::span(outputs_).first(size_t(Section::wrapped)))
-            usual.insert(usual.end(), section.begin(), section.end());
+            append(usual, section);
         const bool loops =
             std::ranges::any_of(live, [&](uint32_t id) { return nodes_[id].op == Op::repeat; });
         const std::vector<uint32_t> eager = loops ? live : needed_by(usual);

@@ -37,40 +37,46 @@ public:
             R"(
 void matprev_main() {{
     matprev_begin();
-    {0} o;
+    {output} o;
     matprev_Vertex at = matprev_point;
     float2 uv2 = at.uv;
     float4 color = 1;
-    {1}
+    {vertices}
     float3 viewDir = normalize(_WorldSpaceCameraPos - at.position), lightDir = _WorldSpaceLightPos0.xyz;
-    matprev_surface_axes = {2};
-    {3}
-    o.Normal = {4};
-    {5}
-    o.Normal = {6};
+    matprev_surface_axes = {axes};
+    {occlusion}
+    o.Normal = {normal_before};
+    {surface}
+    o.Normal = {normal_after};
     matprev_normal = o.Normal;
     matprev_albedo = o.Albedo;
-    if (!{7}) matprev_ambient = 0;
+    if (!{ambient}) matprev_ambient = 0;
     float4 c = 0;
-    {11}
-    {8}
-    if (matprev_base_pass) c.rgb += {9};
-    {10}
+    {view}
+    {light}
+    if (matprev_base_pass) c.rgb += {emission};
+    {final_color}
     matprev_output = c;
 }}
 )",
-            output_type_, vertices,
-            tangent_space_ ? "float3x3(at.tangent.xyz, cross(at.normal, at.tangent.xyz) * "
-                             "at.tangent.w, at.normal)"
-                           : "float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)",
-            has("Occlusion") ? "o.Occlusion = 1;" : "",
-            tangent_space_ ? "float3(0, 0, 1)" : "at.normal", surface,
-            tangent_space_ ? "normalize(mul(o.Normal.xyz, matprev_surface_axes))" : "o.Normal",
-            pragma_.ambient, light(), has("Emission") ? "o.Emission" : "0",
-            pragma_.final_color.empty()
-                ? ""
-                : require_function(unit_, pragma_.final_color).result.name + "(IN, o, c);",
-            pragma_.half_as_view ? "viewDir = normalize(viewDir + lightDir);" : "");
+            fmt::arg("output", output_type_), fmt::arg("vertices", vertices),
+            fmt::arg("axes", tangent_space_ ? "float3x3(at.tangent.xyz, cross(at.normal, "
+                                              "at.tangent.xyz) * at.tangent.w, at.normal)"
+                                            : "float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)"),
+            fmt::arg("occlusion", has("Occlusion") ? "o.Occlusion = 1;" : ""),
+            fmt::arg("normal_before", tangent_space_ ? "float3(0, 0, 1)" : "at.normal"),
+            fmt::arg("surface", surface),
+            fmt::arg("normal_after", tangent_space_
+                                         ? "normalize(mul(o.Normal.xyz, matprev_surface_axes))"
+                                         : "o.Normal"),
+            fmt::arg("ambient", pragma_.ambient),
+            fmt::arg("view",
+                     pragma_.half_as_view ? "viewDir = normalize(viewDir + lightDir);" : ""),
+            fmt::arg("light", light()), fmt::arg("emission", has("Emission") ? "o.Emission" : "0"),
+            fmt::arg("final_color", pragma_.final_color.empty()
+                                        ? ""
+                                        : require_function(unit_, pragma_.final_color).result.name +
+                                              "(IN, o, c);"));
         return harness_;
     }
 

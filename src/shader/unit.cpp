@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/diagnostics.h"
+#include "base/lists.h"
 
 namespace matprev {
 namespace {
@@ -16,7 +17,7 @@ constexpr int max_nesting = 100;
 constexpr size_t max_statement_tokens = 20000, max_operator_run = 1500, max_branches = 500;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
+    return contains(words, word);
 }
 
 bool is_modifier(std::string_view word) {
@@ -130,7 +131,7 @@ private:
         add(fmt::format("float{}", count));
         for (size_t i = 0; i < count; ++i) {
             add(i == 0 ? "(" : ",");
-            words_.insert(words_.end(), matrix.begin(), matrix.end());
+            append(words_, matrix);
             add(last.text.substr(i * length, length));
         }
         add(")");

@@ -1,0 +1,33 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace matprev {
+
+std::string excerpt(std::string_view text) {
+    constexpr size_t max_length = 60;
+    std::string result(text.substr(0, max_length));
+    std::ranges::replace_if(result, [](char c) { return (c >= 0 && c < ' ') || c == 127; }, '?');
+    return text.size() > max_length ? result + "..." : result;
+}
+
+std::string lowercase(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+    return result;
+}
+
+std::string replace_all(std::string_view text, char from, std::string_view to) {
+    std::string result;
+    for (const char& c : text) result += c == from ? to : std::string_view(&c, 1);
+    return result;
+}
+
+std::string printable(const std::string& text) {
+    std::string valid = nlohmann::json::parse(dump(nlohmann::json(text)));
+    std::ranges::replace_if(valid, [](unsigned char c) { return c < ' ' && c != '\n'; }, '?');
+    return valid;
+}
+
+}  // namespace matprev

@@ -154,6 +154,21 @@ TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
     }
 }
 
+TEST_F(Render, SparingShadowRaysKeepsTheMeanAtAnyIntensity) {
+    for (const float intensity : {1.0f, 1e-3f}) {
+        const auto with = [&](const char* settings) {
+            return render(
+                {.material = R"({"model": "openpbr", "base_color": 0.01, "specular_weight": 0})",
+                 .lights = fmt::format(
+                     R"({{"type": "directional", "from": [0, 0, 1], "shadow_angle": 5, "intensity": {}}})",
+                     intensity),
+                 .render = settings});
+        };
+        EXPECT_TRUE(
+            near(mean(with(R"("exact": false)")) / mean(with(R"("exact": true)")), Rgb(1), 0.005));
+    }
+}
+
 TEST(Threads, AContainersQuotaIsRoundedUp) {
     EXPECT_EQ(cores_in_quota("150000 100000"), 2);
     EXPECT_EQ(cores_in_quota("max 100000"), 0);

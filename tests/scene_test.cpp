@@ -45,6 +45,68 @@ TEST_F(Stagecraft, NoLightLeaksIntoAClosedMesh) {
     EXPECT_EQ(mean(image).x, 0);
 }
 
+TEST_F(Stagecraft, NoRaySlipsBetweenTriangles) {
+    // A black ball hides a glowing one, and the view is full of the sharp triangles at its pole.
+    for (const auto& [segments, distance, samples] :
+         {std::tuple{256, 3, 1024}, {256, 250, 1024}, {256, 3, 16}}) {
+        const Image image = render(
+            {.objects = fmt::format(R"({{"shape": "sphere", "segments": {}, "rotation": [90, 0, 0],
+                    "material": {{"model": "unlit", "color": 0}}}},
+                   {{"shape": "sphere", "scale": 0.9, "material": {{"model": "unlit"}}}})",
+                                    segments),
+             .camera = fmt::format(R"({{"position": [{}, 0, {}], "target": [0, 0, 1], "fov": {}}})",
+                                   0.3 * distance, distance, 3.0 / distance),
+             .render = fmt::format(R"("samples": {}, "max_bounces": 0)", samples)});
+        EXPECT_EQ(mean(image).x, 0) << segments << " " << distance << " " << samples;
+    }
+}
+
+TEST_F(Stagecraft, NoRaySlipsBetweenSlivers) {
+    // From inside a cone, at the rim of its base. The second one's triangles are too thin to widen.
+    for (const int sides : {360, 2000}) {
+        std::string mesh = "v 0 0 -1\n", base = "f";
+        for (int i = 0; i < sides; ++i) {
+            const double angle = radians(360.0 * i / sides);
+            mesh += fmt::format("v {} {} 0\nf 1 {} {}\n", cos(angle), sin(angle), i + 2,
+                                (i + 1) % sides + 2);
+            base += fmt::format(" {}", i + 2);
+        }
+        write("cone.obj", mesh + base);
+        const Image image = render(
+            {.shape = R"("mesh": "cone.obj")",
+             .material = R"({"model": "unlit", "color": 0})",
+             .lights = furnace,
+             .camera = R"({"position": [0.2, 0.1, -0.5], "target": [-0.8, 0.6, 0], "fov": 0.3})",
+             .render = R"("samples": 64)"});
+        EXPECT_EQ(mean(image).x, 0) << sides;
+    }
+}
+
+TEST_F(Stagecraft, ManyObjectsShowAndShadowAsOneMeshOfThemDoes) {
+    std::string objects, mesh;
+    for (int i = 0; i < 40; ++i) {
+        const Double3 at(0.17 * sqrt(i) * cos(2.4 * i), 0.17 * sqrt(i) * sin(2.4 * i),
+                         0.3 * (i % 5));
+        objects += fmt::format(
+            R"({}{{{}, "position": [{}, {}, {}], "scale": 0.2}})", i > 0 ? "," : "",
+            i % 2 == 0 ? facing_plane : R"("mesh": "square.obj")", at.x, at.y, at.z + 1e-3 * i);
+        for (const auto& [x, y] : {std::pair{-0.2, -0.2}, {0.2, -0.2}, {0.2, 0.2}, {-0.2, 0.2}})
+            mesh += fmt::format("v {} {} {}\n", at.x + x, at.y + y, at.z + 1e-3 * i);
+        mesh += "f -4 -3 -2 -1\n";
+    }
+    write("square.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n");
+    write("all.obj", mesh);
+    const auto show = [](const std::string& list) {
+        return render({.objects = list,
+                       .lights = R"({"type": "directional", "from": [1, 1, 2]})",
+                       .camera = R"({"position": [1, 0, 6], "target": [0, 0, 0]})",
+                       .render = R"("samples": 64, "max_bounces": 2)"});
+    };
+    const Image many = show(objects);
+    EXPECT_GT(mean(many).x, 0.1);
+    EXPECT_LT(levels_between(many, show(R"({"mesh": "all.obj"})")), 0.5);
+}
+
 TEST_F(Stagecraft, ACoarseSmoothMeshHasNoFacetsAtItsTerminator) {
     TestScene scene{.shape = R"("shape": "sphere", "segments": 12)",
                     .lights = R"({"type": "directional", "from": [1, 0.4, 0.25]})",

@@ -122,6 +122,30 @@ TEST_F(Textures, ANormalMapLeavesNoBlackRim) {
     for (const double x : {-0.95, 0.9}) EXPECT_GT(at(image, x, 0).x, 0.85);
 }
 
+TEST_F(Textures, LargeImagesOfBytesLookLikeTheSameInFloats) {
+    const auto texel = [](int x, int y) {
+        return Rgb(float(x / 4 % 256), float(y / 4 % 256), float((x + y) % 2 * 255)) / Rgb(255);
+    };
+    write_texture("large.png", 1030, 1024, texel);
+    write_texture("large.exr", 1030, 1024, texel);
+    for (const char* options :
+         {R"("color_space": "srgb")", R"("color_space": "linear", "tiling": 40)",
+          R"("color_space": "srgb", "channel": "g", "tiling": 0.01)"}) {
+        for (const char* settings : {R"("exact": false)", R"("exact": true)",
+                                     R"("shading": "forward", "color_space": "gamma")"}) {
+            const auto show = [&](const char* file) {
+                return render({.shape = facing_plane,
+                               .material = fmt::format(
+                                   R"({{"model": "unlit", "color": {{"texture": "{}", {}}}}})",
+                                   file, options),
+                               .render = settings});
+            };
+            EXPECT_LT(levels_between(show("large.png"), show("large.exr")), 0.5)
+                << options << settings;
+        }
+    }
+}
+
 TEST_F(Textures, ExtremeTexelsGiveFinitePixels) {
     const std::array values{1e30f, infinity, std::nanf(""), -1.0f};
     write_texture("wild.exr", 4, 2, [&](int x, int) { return Rgb(values.at(size_t(x))); });

@@ -22,6 +22,9 @@ struct alignas(16) MipLevel {
 struct TextureView {
     const Rgba* texels = nullptr;
     std::span<const MipLevel> levels;
+    /// In place of `texels`: red, green, blue and alpha codes, from the low byte up.
+    const uint32_t* codes = nullptr;
+    const float* code_values = nullptr;  ///< What each code of a colour channel stands for.
 };
 
 /// `constant`, or a blend from `low` to `constant` by the texture if there is one. Numbers, flags
@@ -32,7 +35,7 @@ struct ParamValue {
     Float2 tiling{1, 1}, offset;
     Rgb low{};
 
-    bool textured() const { return texture.texels != nullptr; }
+    bool textured() const { return !texture.levels.empty(); }
 };
 
 struct ShaderView;
@@ -73,7 +76,8 @@ struct MeshView {
     const Vertex* vertices = nullptr;
     const Triangle* triangles = nullptr;
     const Tangent* tangents = nullptr;  ///< Three per triangle, where a normal map needs them.
-    Float3 half_size;                   ///< The mesh is centred on its origin.
+
+    Float3 half_size;  ///< The mesh is centred on its origin.
     bool single_slot = true;
     bool inside_out = false;  ///< Its normals point into it.
 };
@@ -85,12 +89,24 @@ struct ObjectView {
     Geometry geometry = Geometry::sphere;
     MeshView mesh;
     Affine<float> to_world, to_object;
-    Affine<float> to_original;   ///< From its own space here to that of its file.
-    Float3 magnitude;            ///< The largest world coordinates involved; they bound rounding.
+    Affine<float> to_original;  ///< From its own space here to that of its file.
+    Float3 magnitude;           ///< The largest world coordinates involved; they bound rounding.
+
     uint32_t first_surface = 0;  ///< One surface per material slot follows.
     bool cutout = false;         ///< One of its materials is.
     bool subject = false;        ///< It shows in the mask layer.
     bool catches_shadows = false;
+};
+
+/// Objects that lie near one another, and the box around them in world space.
+struct Cluster {
+    static constexpr size_t max_objects = 5;
+
+    Float3 center, half_size;
+    /// Unless this is 0, its objects are those of the next cluster and of this one.
+    uint32_t second_half = 0;
+    uint32_t object_count = 0;
+    std::array<uint32_t, max_objects> objects{};
 };
 
 /// One material on one object: the unit of shading.
@@ -179,12 +195,13 @@ struct FrameView {
     float material_unit = 1;       ///< The same, in the units of materials.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
     std::span<const ObjectView> objects;
+    std::span<const Cluster> clusters;  ///< The first holds all the objects.
     std::span<const SurfaceView> surfaces;
     std::span<const LightView> lights;
     EnvironmentView environment;
-    /// Whether samples may learn from one another, through the open sky and the bounce cache. This
-    /// is slightly biased, and more so with fewer samples.
-    bool may_share = false;
+    /// Whether to take the shortcuts that passes of few samples cannot be averaged over: the open
+    /// sky, the bounce cache and roulette on shadow rays.
+    bool economical = false;
     BounceCache bounce_cache;
 
     int samples() const { return range.count > 0 ? range.count : settings.samples; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -8,23 +9,38 @@
 
 namespace matprev {
 
-/// Pixels in rows from the top.
-struct Image {
-    int width = 0, height = 0;
-    std::vector<Rgba> pixels;
+/// Asks for huge pages, as page faults would otherwise take longer than decoding.
+void advise_huge_pages(void* start, size_t bytes);
 
-    Image() = default;
-    Image(int columns, int rows) : width(columns), height(rows) {
+/// Pixels in rows from the top.
+template <class Pixel>
+struct Raster {
+    int width = 0, height = 0;
+    std::vector<Pixel> pixels;
+
+    Raster() = default;
+    Raster(int columns, int rows) : width(columns), height(rows) {
         reserve(size_t(columns) * size_t(rows));
         pixels.resize(size_t(columns) * size_t(rows));
     }
 
-    /// Makes room for `count` pixels, in huge pages if they are many. Unused room costs nothing.
-    void reserve(size_t count);
+    /// Makes room for `count` pixels. Unused room costs nothing.
+    void reserve(size_t count) {
+        if (count <= pixels.capacity()) return;
+        pixels.reserve(count);
+        advise_huge_pages(pixels.data(), count * sizeof(Pixel));
+    }
 
-    Rgba& at(int x, int y) { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
-    const Rgba& at(int x, int y) const { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
+    Pixel& at(int x, int y) { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
+    const Pixel& at(int x, int y) const { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
 };
+
+using Image = Raster<Rgba>;
+
+/// Red, green, blue and alpha, as an 8-bit file holds them.
+using Codes = std::array<uint8_t, 4>;
+/// What each code of a colour channel stands for. They rise from 0 to 1.
+using CodeValues = std::array<float, 256>;
 
 using Metadata = std::map<std::string, std::string>;
 
@@ -44,5 +60,6 @@ std::vector<ImageLevel> mip_levels(int width, int height);
 
 /// Appends the pixels of the smaller mip levels to those of `image`.
 void append_mips(Image& image);
+void append_mips(Raster<Codes>& image, const CodeValues& values);
 
 }  // namespace matprev

@@ -48,7 +48,7 @@ void check_size(const fs::path& file, int width, int height) {
 
 /// Decodes one strip of rows while it converts the one before, so that a large image is in memory
 /// only once. `Value` is the file's own type for 8 and 16 bits, and otherwise float.
-template <class Value>
+template <class Value, class Pixel = Rgba>
 class StripReader {
 public:
     StripReader(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix)
@@ -61,7 +61,7 @@ public:
           channels_(max(std::ranges::max(rgb_), alpha_) + 1 - first_channel_),
           strip_rows_(spec_.tile_width > 0 ? spec_.tile_height : 256) {}
 
-    Image read() {
+    Raster<Pixel> read() {
         image_.width = spec_.full_width;
         image_.height = spec_.full_height;
         image_.reserve(mip_levels(image_.width, image_.height).back().end());
@@ -115,10 +115,17 @@ private:
         });
     }
 
-    Rgba to_pixel(const Value* values) const {
-        constexpr float one = std::is_integral_v<Value> ? std::numeric_limits<Value>::max() : 1;
-        const auto at = [&](int channel) { return float(values[channel - first_channel_]) / one; };
-        return {{at(rgb_[0]), at(rgb_[1]), at(rgb_[2])}, alpha_ >= 0 ? at(alpha_) : 1};
+    Pixel to_pixel(const Value* values) const {
+        constexpr Value one = std::is_integral_v<Value> ? std::numeric_limits<Value>::max() : 1;
+        const auto at = [&](int channel) {
+            return channel >= 0 ? values[channel - first_channel_] : one;
+        };
+        if constexpr (std::is_same_v<Pixel, Codes>) {
+            return {at(rgb_[0]), at(rgb_[1]), at(rgb_[2]), at(alpha_)};
+        } else {
+            const auto share = [&](int channel) { return float(at(channel)) / float(one); };
+            return {{share(rgb_[0]), share(rgb_[1]), share(rgb_[2])}, share(alpha_)};
+        }
     }
 
     /// Memory is touched only as rows arrive, so a file that is cut short fails before it fills
@@ -132,7 +139,7 @@ private:
     OIIO::ImageSpec spec_;
     std::array<int, 3> rgb_;
     int alpha_, first_channel_, channels_, strip_rows_;
-    Image image_;
+    Raster<Pixel> image_;
 };
 
 Image read_pixels(const fs::path& file, OIIO::ImageInput& input, const std::string& prefix) {
@@ -154,19 +161,32 @@ void put_top_row_first(const fs::path& file, int orientation, Image& image) {
     }
 }
 
-}  // namespace
-
-StoredImage read_image(const fs::path& file, const std::string& layer) {
+OIIO::ImageInput::unique_ptr open_checked(const fs::path& file) {
     require_file(file);
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
-    const auto input = open_image(file, hints);
+    auto input = open_image(file, hints);
     if (!input) fail(file, OIIO::geterror());
 
-    const OIIO::ImageSpec spec = input->spec();
+    const OIIO::ImageSpec& spec = input->spec();
     check_size(file, spec.width, spec.height);
     check_size(file, spec.full_width, spec.full_height);
     if (spec.depth > 1 || spec.deep) fail(file, "it is a volume or a deep image");
+    return input;
+}
+
+}  // namespace
+
+std::optional<Raster<Codes>> read_codes(const fs::path& file, size_t min_pixels) {
+    const auto input = open_checked(file);
+    if (input->spec().format != OIIO::TypeUInt8 || input->spec().image_pixels() < min_pixels)
+        return {};
+    return StripReader<uint8_t, Codes>(file, *input, {}).read();
+}
+
+StoredImage read_image(const fs::path& file, const std::string& layer) {
+    const auto input = open_checked(file);
+    const OIIO::ImageSpec spec = input->spec();
 
     StoredImage stored{read_pixels(file, *input, layer.empty() ? layer : layer + ".")};
     if (!spec.format.is_floating_point()) stored.max_code = spec.format.size() == 1 ? 255 : 65535;

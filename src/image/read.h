@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "base/files.h"
@@ -20,6 +21,9 @@ struct StoredImage {
 
 /// With a `layer`, reads the channels LAYER.R, LAYER.G, LAYER.B and LAYER.A instead.
 StoredImage read_image(const fs::path& file, const std::string& layer = {});
+
+/// Nothing unless the file has 8 bits a channel, and at least `min_pixels`.
+std::optional<Raster<Codes>> read_codes(const fs::path& file, size_t min_pixels);
 
 /// Whether the extension is that of a common image format.
 bool is_image_name(const fs::path& file);

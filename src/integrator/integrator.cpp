@@ -50,10 +50,11 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
     });
     film_.reset(starts_.size());
 
-    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0; ++bounce) {
+    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0 || walker_.has_arrivals(); ++bounce) {
         Batch<Path>& paths = paths_[bounce % 2];
         const Wave wave{frame, bounce, film_, tracer_, walker_, shadows_, paths_[(bounce + 1) % 2]};
         tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
+        walker_.hand_back(paths, hits_);
         if (bounce > 0) cross_rects(wave, paths, hits_);
         if (bounce > 0 && frame.bounce_cache.side > 0) use_bounce_cache(wave, paths, hits_);
         shade_by_surface(wave, paths);

@@ -87,11 +87,14 @@ public:
             const bool several = group + groups < count;
             Reservoir reservoir(several ? sequence.number(dimensions.light_choice(group)) : 0);
             Candidate chosen;
+            Float faint;
             for (size_t index = group; index < count; index += groups) {
                 chosen = candidate(index);
+                faint = max(faint, chosen.faint);
                 if (several) reservoir.offer(chosen);
             }
             if (several) chosen = reservoir.result();
+            if (frame.economical) play_roulette(group, faint, chosen);
             cast(group, chosen, through != nullptr ? dot(*through, chosen.direction) < 0 : Mask{});
         }
     }
@@ -100,7 +103,8 @@ public:
     template <class Respond>
     Candidate from_punctual(size_t index, Respond respond) const {
         const Incident incident = punctual_light(frame.lights[index], point.position);
-        return {shadow_direction(index, incident), incident.distance, respond(incident)};
+        return {shadow_direction(index, incident), incident.distance, respond(incident),
+                wave.bounce > 0 ? faint_beside(incident.color) : 0};
     }
 
     /// A formula's `whole` response to a punctual light counts on the lit side only, and the part
@@ -121,7 +125,10 @@ public:
     /// Weighs such a direction by the balance heuristic.
     static Candidate from_extended(const Incident& incident, const Scatter& scatter) {
         const Color color = scatter.value * incident.color / (incident.pdf + scatter.pdf);
-        return {incident.direction, incident.distance, {where(incident.pdf > 0, color), {}}};
+        return {incident.direction,
+                incident.distance,
+                {where(incident.pdf > 0, color), {}},
+                where(incident.pdf > 0, faint_beside(incident.color / (pi * incident.pdf)))};
     }
 
     struct Onward {
@@ -176,6 +183,19 @@ public:
     Mask active;  ///< The paths that have bounces left. The others only look for emitted light.
 
 private:
+    /// `full` is what the light would show on a white surface that faced it.
+    static Float faint_beside(const Color& full) { return 0.03f * min(max_component(full), 1); }
+
+    /// Spares most of the shadow rays that would bring little, as those far from a highlight do.
+    void play_roulette(size_t group, Float faint, Candidate& light) const {
+        const Float strength = light.strength() * max_component(path.throughput);
+        const Mask plays = (strength < faint) & (strength > 1e-30f);
+        if (!any(plays)) return;
+        const Mask wins = sequence.point(dimensions.light_choice(group)).y * faint < strength;
+        const Float boost = select(plays, where(wins, faint / strength), 1);
+        light.response = {light.response.direct * boost, light.response.wrapped * boost};
+    }
+
     Vec3 shadow_direction(size_t index, const Incident& incident) const {
         const LightView& light = frame.lights[index];
         if (light.shadow_spread == 0) return incident.direction;

@@ -5,6 +5,13 @@
 
 namespace matprev {
 
+inline constexpr auto openpbr_defaults = [] {
+    std::array<ParamValue, parameter_infos<OpenPbr>.size()> values;
+    for (size_t i = 0; i < values.size(); ++i)
+        values[i].constant = parameter_infos<OpenPbr>[i].fallback;
+    return values;
+}();
+
 template <>
 struct ModelShader<OpenPbr> {
     static void shade(const Wave& wave, const SurfaceView& surface, Batch<Arrival>& arrivals);

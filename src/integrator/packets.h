@@ -18,18 +18,24 @@ constexpr auto for_width(For4 four, For8 eight, For16 sixteen) {
 using Packet = std::tuple_element_t<lanes / 8, std::tuple<RTCRayHit4, RTCRayHit8, RTCRayHit16>>;
 using RayPacket = decltype(Packet::ray);
 
-inline void fill(RayPacket& packet, const Ray& ray, Float near, Float distance) {
-    ray.origin.x.store(packet.org_x);
-    ray.origin.y.store(packet.org_y);
-    ray.origin.z.store(packet.org_z);
+/// Rounding errors grow with distance, so a ray from afar starts just outside the mesh's box, which
+/// spans at most -1..1. Returns the distance that it has skipped.
+inline Float fill(RayPacket& packet, const Ray& ray, Float near, Float far) {
+    const Float scale = 1 / length(ray.direction);
+    const Float skipped = max((-dot(ray.origin, ray.direction) * scale - 2) * scale, 0);
+    const Vec3 origin = ray.origin + ray.direction * skipped;
+    origin.x.store(packet.org_x);
+    origin.y.store(packet.org_y);
+    origin.z.store(packet.org_z);
     ray.direction.x.store(packet.dir_x);
     ray.direction.y.store(packet.dir_y);
     ray.direction.z.store(packet.dir_z);
-    distance.store(packet.tfar);
-    near.store(packet.tnear);
+    max(far - skipped, 0).store(packet.tfar);
+    max(near - skipped, 0).store(packet.tnear);
     Float().store(packet.time);
     UInt(~0U).store(packet.mask);
     UInt().store(packet.flags);
+    return skipped;
 }
 
 template <class Arguments, class Function, class Rays>
@@ -66,7 +72,7 @@ using OccludedArguments = RTCIntersectContext;
 inline Hit intersect_mesh(const ObjectView& object, const Ray& ray, Float near, Float far,
                           Mask active, bool coherent) {
     detail::Packet packet;
-    detail::fill(packet.ray, ray, near, far);
+    const Float skipped = detail::fill(packet.ray, ray, near, far);
     UInt(RTC_INVALID_GEOMETRY_ID).store(packet.hit.geomID);
     detail::query<detail::IntersectArguments>(
         detail::for_width(rtcIntersect4, rtcIntersect8, rtcIntersect16), object.mesh.bvh, packet,
@@ -75,7 +81,7 @@ inline Hit intersect_mesh(const ObjectView& object, const Ray& ray, Float near, 
     const UInt triangle = select(found, UInt::load(packet.hit.primID), UInt());
     const UInt slot =
         object.mesh.single_slot ? UInt() : as_bits(gather_rows(object.mesh.triangles, triangle).w);
-    return {Float::load(packet.ray.tfar),
+    return {Float::load(packet.ray.tfar) + skipped,
             select(found, slot + object.first_surface, UInt(no_surface)),
             triangle,
             {where(found, Float::load(packet.hit.u)), where(found, Float::load(packet.hit.v))}};

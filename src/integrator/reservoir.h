@@ -14,6 +14,7 @@ struct Candidate {
     Vec3 direction{0, 1, 0};
     Float distance;
     Response response;
+    Float faint{};  ///< Less light than this is not always worth the ray.
 
     Float strength() const { return max_component(response.direct + response.wrapped); }
 };

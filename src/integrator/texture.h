@@ -14,6 +14,13 @@ struct Footprint {
 
 enum class Rows : uint8_t { repeat, clamp };
 
+inline Row texel_at(const TextureView& texture, UInt index) {
+    if (texture.codes == nullptr) return gather_rows(texture.texels, index);
+    const UInt codes = gather(texture.codes, index);
+    const auto value = [&](int shift) { return gather(texture.code_values, codes >> shift & 255); };
+    return {{value(0), value(8), value(16)}, to_float(codes >> 24) / 255};
+}
+
 /// Bilinear. `at` runs from (0, 0) at the top left to (1, 1), and columns always repeat.
 inline Row lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows rows) {
     const Row shape = gather_rows(texture.levels.data(), level);
@@ -29,8 +36,7 @@ inline Row lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows ro
     const UInt right = inside(floor(x) + 1, width, Rows::repeat);
     const auto along_row = [&](Float row) {
         const UInt start = as_bits(shape.xyz.x) + inside(row, height, rows) * to_uint(width);
-        return mix(gather_rows(texture.texels, start + left),
-                   gather_rows(texture.texels, start + right), fraction(x));
+        return mix(texel_at(texture, start + left), texel_at(texture, start + right), fraction(x));
     };
     return mix(along_row(floor(y)), along_row(floor(y) + 1), fraction(y));
 }

@@ -17,6 +17,28 @@ UInt bit_if_lit(const Color& light, uint32_t bit) {
     return select(max_component(light) > 0, UInt(bit), UInt());
 }
 
+/// Calls `visit(objects, selection)` for each undivided cluster under `index`, with the vectors of
+/// `rays` that come to its box within `reach(ray, first)`.
+template <class Item, class Reach, class Visit>
+[[gnu::flatten]] void for_each_cluster(const FrameView& frame, uint32_t index, Batch<Item>& rays,
+                                       const typename Batch<Item>::Selection& selection,
+                                       const Reach& reach, const Visit& visit) {
+    const Cluster& cluster = frame.clusters[index];
+    if (cluster.second_half == 0) {
+        visit(std::span(cluster.objects).first(cluster.object_count), selection);
+        return;
+    }
+    for (const uint32_t half : {index + 1, cluster.second_half}) {
+        const Cluster& box = frame.clusters[half];
+        typename Batch<Item>::Selection near;
+        rays.for_each_of(selection, [&](const Item& item, Mask active, size_t first) {
+            const Ray ray{item.ray.origin - Vec3(box.center), item.ray.direction};
+            near[first / lanes] = any(active & meets_box(ray, reach(item, first), box.half_size));
+        });
+        if (near.any()) for_each_cluster(frame, half, rays, near, reach, visit);
+    }
+}
+
 }  // namespace
 
 void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distance, Mask wanted,
@@ -26,11 +48,26 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
                     wanted & meets_box(local, distance, object.mesh.half_size));
 }
 
-[[gnu::flatten]] void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query,
-                                        Batch<Hit>& hits) {
-    paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
-        Hit hit = query.limited ? hits.load(first) : Hit();
-        for (const ObjectView& object : frame.objects) {
+void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, Batch<Hit>& hits) {
+    for (size_t first = 0; !query.limited && first < paths.size(); first += lanes)
+        hits.store(first, {});
+    for_each_cluster(
+        frame, 0, paths, ~Selection(),
+        [&](const Path& /*path*/, size_t first) { return hits.load(first).distance; },
+        [&](Objects objects, const Selection& near) {
+            intersect_objects(frame, objects, near, paths, query.bounce, hits);
+        });
+}
+
+[[gnu::noinline, gnu::flatten]] void Tracer::intersect_objects(const FrameView& frame,
+                                                               Objects objects,
+                                                               const Selection& near,
+                                                               Batch<Path>& paths, uint32_t bounce,
+                                                               Batch<Hit>& hits) {
+    paths.for_each_of(near, [&](const Path& path, Mask /*active*/, size_t first) {
+        Hit hit = hits.load(first);
+        for (const uint32_t index : objects) {
+            const ObjectView& object = frame.objects[index];
             if (object.geometry == Geometry::mesh || object.cutout) continue;
             const Float distance = distance_to_shape(object, path.ray);
             hit.surface = select(distance < hit.distance, UInt(object.first_surface), hit.surface);
@@ -39,17 +76,17 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
         hits.store(first, hit);
     });
 
-    for (uint32_t index = 0; index < frame.objects.size(); ++index) {
+    for (const uint32_t index : objects) {
         const ObjectView& object = frame.objects[index];
-        if (object.cutout) intersect_cutout(frame, index, paths, query.bounce, hits);
+        if (object.cutout) intersect_cutout(frame, index, paths, bounce, hits);
         if (object.geometry != Geometry::mesh || object.cutout) continue;
         mesh_rays_.clear();
-        paths.for_each([&](const Path& path, Mask active, size_t first) {
+        paths.for_each_of(near, [&](const Path& path, Mask active, size_t first) {
             keep_if_near(object, path.ray, hits.load(first).distance, active, first);
         });
         mesh_rays_.for_each([&](const MeshRay& local, Mask active, size_t /*first*/) {
             const Hit hit =
-                intersect_mesh(object, local.ray, 0, local.distance, active, query.bounce == 0);
+                intersect_mesh(object, local.ray, 0, local.distance, active, bounce == 0);
             hits.scatter(local.index, hit, hit.surface != no_surface);
         });
     }
@@ -58,9 +95,33 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
 [[gnu::flatten]] void Tracer::trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays,
                                             Film& film) {
     rays.for_each([&](const ShadowRay& shadow, Mask /*active*/, size_t first) {
-        UInt parts =
-            bit_if_lit(shadow.direct, direct_bit) | bit_if_lit(shadow.wrapped, wrapped_bit);
-        for (uint32_t index = 0; index < frame.objects.size(); ++index) {
+        arriving_.store(
+            first, bit_if_lit(shadow.direct, direct_bit) | bit_if_lit(shadow.wrapped, wrapped_bit));
+    });
+    for_each_cluster(
+        frame, 0, rays, ~Selection(),
+        [&](const ShadowRay& shadow, size_t first) {
+            return select(arriving_.load(first) != 0, shadow.distance, -1);
+        },
+        [&](Objects objects, const Selection& near) {
+            block_by_objects(frame, objects, near, rays);
+        });
+    rays.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
+        const UInt parts = arriving_.load(first);
+        const Color light = where((parts & direct_bit) != 0, shadow.direct) +
+                            where((parts & wrapped_bit) != 0, shadow.wrapped);
+        film.add(shadow.slot, light, active & (parts != 0));
+    });
+    rays.clear();
+}
+
+[[gnu::noinline, gnu::flatten]] void Tracer::block_by_objects(const FrameView& frame,
+                                                              Objects objects,
+                                                              const Selection& near,
+                                                              Batch<ShadowRay>& rays) {
+    rays.for_each_of(near, [&](const ShadowRay& shadow, Mask /*active*/, size_t first) {
+        UInt parts = arriving_.load(first);
+        for (const uint32_t index : objects) {
             const ObjectView& object = frame.objects[index];
             if (object.geometry == Geometry::mesh || object.cutout) continue;
             const Mask blocked = distance_to_shape(object, shadow.ray) < shadow.distance;
@@ -69,12 +130,12 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
         arriving_.store(first, parts);
     });
 
-    for (uint32_t index = 0; index < frame.objects.size(); ++index) {
+    for (const uint32_t index : objects) {
         const ObjectView& object = frame.objects[index];
         if (object.cutout) dim_by_cutout(frame, index, rays);
         if (object.geometry != Geometry::mesh || object.cutout) continue;
         mesh_rays_.clear();
-        rays.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
+        rays.for_each_of(near, [&](const ShadowRay& shadow, Mask active, size_t first) {
             const UInt at_stake = arriving_.load(first) & parts_blocked_by(index, shadow);
             keep_if_near(object, shadow.ray, shadow.distance, active & (at_stake != 0), first);
         });
@@ -86,14 +147,6 @@ void Tracer::keep_if_near(const ObjectView& object, const Ray& ray, Float distan
             arriving_.scatter(local.index, arriving_.gather(local.index) & spared, blocked);
         });
     }
-
-    rays.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
-        const UInt parts = arriving_.load(first);
-        const Color light = where((parts & direct_bit) != 0, shadow.direct) +
-                            where((parts & wrapped_bit) != 0, shadow.wrapped);
-        film.add(shadow.slot, light, active & (parts != 0));
-    });
-    rays.clear();
 }
 
 }  // namespace matprev

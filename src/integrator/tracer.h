@@ -26,6 +26,13 @@ private:
         UInt index;
     };
 
+    using Objects = std::span<const uint32_t>;
+    using Selection = Batch<Path>::Selection;
+
+    void intersect_objects(const FrameView& frame, Objects objects, const Selection& near,
+                           Batch<Path>& paths, uint32_t bounce, Batch<Hit>& hits);
+    void block_by_objects(const FrameView& frame, Objects objects, const Selection& near,
+                          Batch<ShadowRay>& rays);
     void keep_if_near(const ObjectView& object, const Ray& ray, Float distance, Mask wanted,
                       size_t first);
 

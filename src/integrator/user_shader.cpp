@@ -14,18 +14,6 @@ namespace {
 template <class T>
 using PerVector = std::array<T, Machine::max_vectors>;
 
-constexpr auto openpbr_defaults = [] {
-    std::array<ParamValue, parameter_infos<OpenPbr>.size()> values;
-    for (size_t i = 0; i < values.size(); ++i)
-        values[i].constant = parameter_infos<OpenPbr>[i].fallback;
-    return values;
-}();
-
-Float share_at(const ShaderPoints& points, size_t output, size_t vector) {
-    const Float share = points.machine.number(Section::point, output, vector);
-    return where(share > 0, min(share, 1));
-}
-
 /// Shades the paths at one surface, as many at a time as the interpreter takes.
 class Group {
 public:
@@ -110,8 +98,8 @@ private:
             model.base_color =
                 min_each(points_.color(Section::point, PointOutput::color, i), Color(1));
             model.emission_color = points_.color(Section::point, PointOutput::emission, i);
-            model.base_metalness = share_at(points_, PointOutput::metalness, i);
-            model.specular_roughness = share_at(points_, PointOutput::roughness, i);
+            model.base_metalness = points_.share(PointOutput::metalness, i);
+            model.specular_roughness = points_.share(PointOutput::roughness, i);
             ModelShader<OpenPbr>::shade(at(i), model, surface_.material);
         }
     }
@@ -183,8 +171,7 @@ private:
     // Path shading.
 
     FittedLobes lobes(size_t vector) const {
-        return {fit_, at(vector).point.normal, at(vector).v,
-                min(share_at(points_, PointOutput::glossy_share, vector), 0.9f)};
+        return {fit_, at(vector).point.normal, at(vector).v, points_.glossy_share(vector)};
     }
 
     /// After Section::reflection has run for `l`.
@@ -301,46 +288,6 @@ private:
     size_t size_ = 0;
 };
 
-/// A shader at the one point of a Probe.
-class Probed {
-public:
-    explicit Probed(const Probe& probe)
-        : fit(fit_of(probe.material)),
-          points(frame, object, probe.material, Purpose::path, 1),
-          probe_(probe) {
-        points.set_probe(0, {probe.uv.x, probe.uv.y}, Vec3(probe.view));
-        points.machine.run(Section::point, 1);
-    }
-
-    Color respond(Section section, const Vec3& l) {
-        points.set_light(0, l);
-        points.machine.run(section, 1);
-        return points.color(section, 0, 0);
-    }
-
-    /// Calls `use` with the OpenPBR material that a Standard shader is at this point.
-    template <class Use>
-    auto as_openpbr(Use use) const {
-        auto values = openpbr_defaults;
-        const auto set = [&](std::string_view name, const Color& value) {
-            values[index_of_parameter<OpenPbr>(name)].constant = {
-                first_lane(value.x), first_lane(value.y), first_lane(value.z)};
-        };
-        set("base_color", min_each(points.color(Section::point, PointOutput::color, 0), Color(1)));
-        set("base_metalness", Color(share_at(points, PointOutput::metalness, 0)));
-        set("specular_roughness", Color(share_at(points, PointOutput::roughness, 0)));
-        return use(Probe{{0, values, {}}, probe_.uv, probe_.view});
-    }
-
-    const ShaderFit& fit;
-    const FrameView frame{};
-    const ObjectView object{};
-    ShaderPoints points;
-
-private:
-    const Probe& probe_;
-};
-
 }  // namespace
 
 void ModelShader<UserModel>::shade(const Wave& wave, const SurfaceView& surface,
@@ -359,33 +306,8 @@ Float ModelShader<UserModel>::opacity(const FrameView& frame, const SurfaceView&
     points.machine.run(Section::point, 1);
     const Mask from_camera =
         max_component(abs_each(path.ray.origin - Vec3(frame.camera.origin))) <= 0;
-    return select(from_camera, share_at(points, PointOutput::opacity_to_camera, 0),
-                  share_at(points, PointOutput::opacity, 0));
-}
-
-Color ModelShader<UserModel>::respond(const Probe& probe, const Vec3& l) {
-    Probed probed(probe);
-    if (!probe.material.shader->standard) return probed.respond(Section::response, l);
-    return probed.as_openpbr(
-        [&](const Probe& standard) { return ModelShader<OpenPbr>::respond(standard, l); });
-}
-
-Albedo ModelShader<UserModel>::albedo(const Probe& probe) {
-    Probed probed(probe);
-    if (probe.material.shader->standard) return probed.as_openpbr(ModelShader<OpenPbr>::albedo);
-    const FittedLobes lobes{probed.fit,
-                            {0, 0, 1},
-                            Vec3(probe.view),
-                            min(share_at(probed.points, PointOutput::glossy_share, 0), 0.9f)};
-    const Rgb formula = mean_of([&](Vec2 u, Float /*spare*/) {
-        const Vec3 l = lobes.sample(u);
-        const Float pdf = lobes.pdf(l);
-        return where((l.z > 0) & (pdf > 0), probed.respond(Section::reflection, l) / (pi * pdf));
-    });
-    const Color excess =
-        max_each(probed.points.color(Section::point, PointOutput::albedo, 0), Color(1));
-    return {formula,
-            formula / Rgb(first_lane(excess.x), first_lane(excess.y), first_lane(excess.z))};
+    return select(from_camera, points.share(PointOutput::opacity_to_camera, 0),
+                  points.share(PointOutput::opacity, 0));
 }
 
 }  // namespace matprev

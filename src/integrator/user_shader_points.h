@@ -21,6 +21,17 @@ public:
     Vec3 normal(size_t vector) const {
         return mirror(machine.triple(Section::point, PointOutput::normal, vector));
     }
+    /// A PointOutput from 0 to 1.
+    Float share(size_t output, size_t vector) const {
+        const Float value = machine.number(Section::point, output, vector);
+        return where(value > 0, min(value, 1));
+    }
+
+    /// The broad lobe keeps some samples, so that every direction stays covered.
+    Float glossy_share(size_t vector) const {
+        return min(share(PointOutput::glossy_share, vector), 0.9f);
+    }
+
     /// A colour with no negative channel. One that is not finite is noted, and becomes black.
     Color color(Section section, size_t output, size_t vector) const {
         const Color value = machine.triple(section, output, vector);

@@ -79,7 +79,7 @@ struct Flight {
             path.throughput * Flight(medium, path.throughput, frame.material_unit, stride)
                                   .weight(hit.distance, scatters);
         const Float strength = max_component(path.throughput);
-        wave.continuing.push(path, active & !scatters & (strength > 1e-6f));
+        arrivals_.push({path, hit}, active & !scatters & (strength > 1e-6f));
         if (!any(active & scatters)) return;
 
         const Sequence sequence(path.sample, frame.settings.seed);
@@ -97,6 +97,14 @@ struct Flight {
     });
     paths.clear();
     media.clear();
+}
+
+void Walker::hand_back(Batch<Path>& paths, Batch<Hit>& hits) {
+    arrivals_.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) {
+        hits.store(paths.size(), arrival.hit);
+        paths.push(arrival.path, active);
+    });
+    arrivals_.clear();
 }
 
 void Walker::finish(const Wave& wave) {

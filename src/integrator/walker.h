@@ -13,9 +13,12 @@ public:
         media_[0].push(medium, mask);
     }
 
-    /// Scatters each path until its next stretch reaches a surface, and lets it continue from
-    /// there.
+    /// Scatters each path until its next stretch reaches a surface.
     void finish(const Wave& wave);
+
+    bool has_arrivals() const { return arrivals_.size() > 0; }
+    /// Appends the paths that have finished, and what they met.
+    void hand_back(Batch<Path>& paths, Batch<Hit>& hits);
 
 private:
     void step(const Wave& wave, uint32_t number);
@@ -23,6 +26,7 @@ private:
     std::array<Batch<Path>, 2> paths_;
     std::array<Batch<Medium>, 2> media_;
     Batch<Hit> hits_;
+    Batch<Arrival> arrivals_;
 };
 
 }  // namespace matprev

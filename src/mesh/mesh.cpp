@@ -174,10 +174,8 @@ private:
 };
 
 std::array<Double3, 3> points_of(const Mesh& mesh, const Triangle& triangle) {
-    const auto point = [&](size_t i) {
-        return Double3(mesh.vertices[triangle.vertices[i]].position);
-    };
-    return {point(0), point(1), point(2)};
+    const auto [a, b, c] = mesh.corners_of(triangle);
+    return {Double3(a), Double3(b), Double3(c)};
 }
 
 }  // namespace

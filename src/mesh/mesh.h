@@ -39,6 +39,11 @@ struct Mesh {
     Transform to_original;
     Float3 half_size;
 
+    std::array<Float3, 3> corners_of(const Triangle& triangle) const {
+        const auto [a, b, c] = triangle.vertices;
+        return {vertices[a].position, vertices[b].position, vertices[c].position};
+    }
+
     /// In the original units.
     double area() const;
 };

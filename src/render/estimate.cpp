@@ -16,7 +16,7 @@ Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgr
     Image mean(settings.width, settings.height), squares = mean;
     for (uint32_t pass = 0; pass < Estimate::passes; ++pass) {
         FrameView one = frame;
-        one.may_share = false;
+        one.economical = false;
         one.settings.samples = settings.samples / Estimate::passes;
         one.settings.seed = settings.seed * Estimate::passes + pass;
         const Image image = render(kernel, one);

@@ -17,7 +17,7 @@ Image render_tiles(const KernelApi& kernel, const FrameView& frame, int side,
 /// How many paths should fill the BounceCache; 0 where it does not pay or is not wanted.
 double pilot_count(const FrameView& frame) {
     const RenderSettings& settings = frame.settings;
-    const bool wanted = frame.may_share && frame.layer == Layer::picture &&
+    const bool wanted = frame.economical && frame.layer == Layer::picture &&
                         settings.shading == Shading::path && settings.max_bounces >= 3;
     const double count = double(settings.width) * settings.height * frame.samples() / 12;
     return wanted && count >= 20'000 ? min(count, 1e6) : 0;
@@ -51,7 +51,7 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, do
 }  // namespace
 
 Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress) {
-    if (!frame.may_share) frame.environment.open_sky = {};
+    if (!frame.economical) frame.environment.open_sky = {};
     std::vector<Rgba> cells;
     if (const double count = pilot_count(frame); count > 0) {
         // Surfaces cross a number of cells that grows with the square of the side.

@@ -1,6 +1,7 @@
 #include "scene/assets.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for_each.h>
 
 #include "base/lists.h"
 #include "mesh/mtl.h"
@@ -23,23 +24,26 @@ public:
                     [&] { assets_.objects.push_back(load_object(object)); });
         }
         for (const ObjectAssets& object : assets_.objects) {
-            for (const MaterialSpec& material : object.materials) load_material(material);
+            for (const MaterialSpec& material : object.materials) add_material(material);
         }
         for (const LightSpec& light : scene_.lights) {
-            if (!light.image) continue;
-            assets_.environment =
-                load_texture(*light.image, TextureKey::Use::color, Texture::Mips::none);
-            assets_.environment_key =
-                key_of({*light.image, TextureKey::Use::color}, Texture::Mips::none);
+            if (light.image) add_texture(*light.image, TextureKey::Use::environment);
         }
+        load_textures();
         problems_.throw_if_any();
         return std::move(assets_);
     }
 
 private:
-    static std::string key_of(const TextureKey& key, Texture::Mips mips) {
-        return fmt::format("texture {} {} {} {} {}", int(key.encoding), int(key.channel),
-                           int(key.use), int(mips), version_of(key.file));
+    struct WantedTexture {
+        TextureKey key;
+        std::string place, cache_key;
+        std::optional<Texture> decoded{};
+    };
+
+    Texture::Mips mips_of(const TextureKey& key) const {
+        return key.use == TextureKey::Use::environment ? Texture::Mips::none
+                                                       : mips_for(scene_.render);
     }
 
     void warn_once(const Warnings& warnings) {
@@ -119,37 +123,55 @@ private:
         }
     }
 
-    void load_material(const MaterialSpec& material) {
+    void add_material(const MaterialSpec& material) {
         append(assets_.files, material.files);
         warn_once(material.warnings);
-        const auto load = [&](const ParamSpec& parameter, TextureKey::Use use) {
-            if (!parameter.texture) return;
-            const auto [entry, added] = assets_.textures.try_emplace({*parameter.texture, use});
-            if (added)
-                entry->second = load_texture(*parameter.texture, use, mips_for(scene_.render));
+        const auto add = [&](const ParamSpec& parameter, TextureKey::Use use) {
+            if (parameter.texture) add_texture(*parameter.texture, use);
         };
         for (size_t i = 0; i < material.parameters.size(); ++i) {
-            load(material.parameters[i],
-                 TextureKey::use_of(material.model->parameters[i].kind, scene_.render.color_space));
+            add(material.parameters[i],
+                TextureKey::use_of(material.model->parameters[i].kind, scene_.render.color_space));
         }
-        load(material.normal_map, TextureKey::Use::data);
+        add(material.normal_map, TextureKey::Use::data);
     }
 
-    std::shared_ptr<const Texture> load_texture(const TextureSpec& spec, TextureKey::Use use,
-                                                Texture::Mips mips) {
+    void add_texture(const TextureSpec& spec, TextureKey::Use use) {
         const TextureKey key(spec, use);
-        std::shared_ptr<const Texture> texture;
-        attempt(spec.place, spec.file, [&] {
-            texture =
-                assets_.cache->get(key_of(key, mips), [&] { return read_texture(key, mips); });
-            warn_once(texture->warnings);
+        if (!assets_.textures.try_emplace(key).second) return;
+        wanted_.push_back(
+            {key, spec.place,
+             fmt::format("texture {} {} {} {} {}", int(key.encoding), int(key.channel), int(use),
+                         int(mips_of(key)), version_of(key.file))});
+    }
+
+    /// One file keeps only one or two cores busy, so they are decoded side by side.
+    void load_textures() {
+        Cache& cache = *assets_.cache;
+        tbb::parallel_for_each(wanted_, [&](WantedTexture& texture) {
+            if (cache.has(texture.cache_key)) return;
+            // A faulty file is tried again below, where faults are reported in order.
+            Problems().attempt(
+                [&] { texture.decoded = read_texture(texture.key, mips_of(texture.key)); });
         });
-        return texture;
+        for (auto& [key, place, cache_key, decoded] : wanted_) {
+            attempt(place, key.file, [&] {
+                const auto texture = cache.get(cache_key, [&] {
+                    return decoded ? std::move(*decoded) : read_texture(key, mips_of(key));
+                });
+                warn_once(texture->warnings);
+                assets_.textures[key] = texture;
+                if (key.use != TextureKey::Use::environment) return;
+                assets_.environment = texture;
+                assets_.environment_key = cache_key;
+            });
+        }
     }
 
     const SceneSpec& scene_;
     Models models_;
     Assets assets_;
+    std::vector<WantedTexture> wanted_;
     Problems problems_;
 };
 

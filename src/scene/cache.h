@@ -28,6 +28,7 @@ public:
         return value;
     }
 
+    bool has(const std::string& key) const { return by_key_.contains(key); }
     size_t bytes() const { return bytes_; }
 
 private:

@@ -125,7 +125,7 @@ ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const Traced
     ObjectView view;
     view.cutout = needs.cutout;
     if (mesh) {
-        view.mesh = mesh->view(needs);
+        view.mesh = mesh->view(needs, settings_);
         view.to_original = mesh->mesh.to_original.rounded();
         view.mesh.single_slot = materials.size() == 1;
         placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
@@ -157,6 +157,7 @@ Frame Scene::frame(double degrees) const {
         const Double3 shape_size(1, placed.geometry == Geometry::sphere ? 1 : 0, 1);
         objects[i].to_world = to_world.rounded();
         objects[i].to_object = to_world.inverse().rounded();
+
         objects[i].magnitude = magnitude_of(
             to_world, placed.mesh != nullptr ? Double3(placed.mesh->half_size) : shape_size);
     }
@@ -165,7 +166,7 @@ Frame Scene::frame(double degrees) const {
     const Transform lights = to_kernel * turn_if(Spin::lights);
     FrameView view;
     view.settings = settings_;
-    view.may_share = !settings_.exact;
+    view.economical = !settings_.exact;
     // The cache is finest over what fills the picture at the pivot's distance.
     const double depth = max(dot(camera.origin - layout_.pivot, camera.z) / layout_.unit, 0.05);
     view.bounce_cache.focus = Float3(camera.z * -depth);

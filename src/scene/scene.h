@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/assets.h"
+#include "scene/clusters.h"
 #include "scene/layout.h"
 #include "scene/lighting.h"
 #include "scene/materials.h"
@@ -11,11 +12,15 @@ namespace matprev {
 class Frame {
 public:
     Frame(const FrameView& view, std::vector<ObjectView> objects, std::vector<LightView> lights)
-        : view_(view), objects_(std::move(objects)), lights_(std::move(lights)) {}
+        : view_(view),
+          objects_(std::move(objects)),
+          clusters_(cluster_objects(objects_)),
+          lights_(std::move(lights)) {}
 
     FrameView view() const {
         FrameView view = view_;
         view.objects = objects_;
+        view.clusters = clusters_;
         view.lights = lights_;
         return view;
     }
@@ -23,6 +28,7 @@ public:
 private:
     FrameView view_;
     std::vector<ObjectView> objects_;
+    std::vector<Cluster> clusters_;
     std::vector<LightView> lights_;
 };
 

@@ -61,13 +61,38 @@ void decode_integer_srgb(std::span<Rgba> pixels) {
         pixel.rgb = {decode(pixel.rgb.x), decode(pixel.rgb.y), decode(pixel.rgb.z)};
 }
 
+bool is_srgb(const TextureKey& key, bool integer) {
+    const bool is_color = key.use != TextureKey::Use::data && key.channel != Channel::alpha;
+    return key.encoding == Encoding::automatic ? is_color && integer
+                                               : key.encoding == Encoding::srgb;
+}
+
+/// Floats are quicker to look up until they no longer fit the caches, and take four times the
+/// memory.
+std::optional<Texture> read_coded_texture(const TextureKey& key, Texture::Mips mips) {
+    constexpr size_t min_texels = 1 << 20;
+    if (key.use == TextureKey::Use::environment || key.encoding == Encoding::acescg) return {};
+    std::optional<Raster<Codes>> image = read_codes(key.file, min_texels);
+    if (!image) return {};
+    if (key.channel != Channel::all) {
+        for (Codes& texel : image->pixels)
+            std::fill_n(texel.begin(), 3, uint8_t(texel[size_t(key.channel)]));
+    }
+    const bool is_encoded = is_srgb(key, true),
+               wanted_encoded = key.use == TextureKey::Use::gamma_color;
+    CodeValues values;
+    for (size_t code = 0; code < values.size(); ++code) {
+        values[code] = float(code) / 255;
+        if (is_encoded != wanted_encoded)
+            values[code] = is_encoded ? decode_srgb(values[code]) : encode_srgb(values[code]);
+    }
+    return Texture(std::move(*image), values, mips);
+}
+
 Image decode_texture(const TextureKey& key, Warnings& warnings) {
     StoredImage stored = read_image(key.file);
     if (!stored.integer()) make_finite(stored.image, key.file, warnings);
-
-    const bool is_color = key.use != TextureKey::Use::data && key.channel != Channel::alpha;
-    const bool is_encoded = key.encoding == Encoding::automatic ? is_color && stored.integer()
-                                                                : key.encoding == Encoding::srgb;
+    const bool is_encoded = is_srgb(key, stored.integer());
     const bool wanted_encoded = key.use == TextureKey::Use::gamma_color;
     tbb::parallel_for(0, stored.image.height, [&](int y) {
         const std::span row(&stored.image.at(0, y), size_t(stored.image.width));
@@ -94,6 +119,7 @@ Image decode_texture(const TextureKey& key, Warnings& warnings) {
 }  // namespace
 
 Texture read_texture(const TextureKey& key, Texture::Mips mips) {
+    if (auto coded = read_coded_texture(key, mips)) return std::move(*coded);
     Warnings warnings;
     Texture texture(decode_texture(key, warnings), mips);
     texture.warnings = std::move(warnings);
@@ -102,10 +128,26 @@ Texture read_texture(const TextureKey& key, Texture::Mips mips) {
 
 Texture::Texture(Image image, Mips mips) : finest_(std::move(image)) {
     if (mips == Mips::all) append_mips(finest_);
-    for (const ImageLevel& level : mip_levels(finest_.width, finest_.height)) {
-        if (level.end() > finest_.pixels.size()) break;
+    list_levels(finest_.width, finest_.height, mips);
+}
+
+Texture::Texture(Raster<Codes> image, const CodeValues& values, Mips mips)
+    : coded_(std::move(image)), code_values_(values) {
+    if (mips == Mips::all) append_mips(coded_, code_values_);
+    list_levels(coded_.width, coded_.height, mips);
+}
+
+void Texture::list_levels(int width, int height, Mips mips) {
+    for (const ImageLevel& level : mip_levels(width, height)) {
         levels_.push_back({uint32_t(level.offset), float(level.width), float(level.height)});
+        if (mips == Mips::none) break;
     }
+}
+
+TextureView Texture::view() const {
+    if (coded_.pixels.empty()) return {finest_.pixels.data(), levels_};
+    return {nullptr, levels_, reinterpret_cast<const uint32_t*>(coded_.pixels.data()),
+            code_values_.data()};
 }
 
 }  // namespace matprev

@@ -3,12 +3,13 @@
 #include "config/material.h"
 #include "contract/frame_view.h"
 #include "image/image.h"
+#include "scene/cache.h"
 
 namespace matprev {
 
 /// What decides the decoded values of an image file.
 struct TextureKey {
-    enum class Use : uint8_t { data, color, gamma_color };
+    enum class Use : uint8_t { data, color, gamma_color, environment };
 
     TextureKey(const TextureSpec& texture, Use used_as)
         : file(texture.file.string()),
@@ -36,15 +37,21 @@ public:
 
     Texture(Image image, Mips mips);
 
-    TextureView view() const { return {finest_.pixels.data(), levels_}; }
-    /// Its pixels go on with those of the smaller levels.
+    Texture(Raster<Codes> image, const CodeValues& values, Mips mips);
+
+    TextureView view() const;
+    /// Of a texture of floats. Its pixels go on with those of the smaller levels.
     const Image& finest() const { return finest_; }
-    size_t bytes() const { return finest_.pixels.size() * sizeof(Rgba); }
+    size_t bytes() const { return bytes_of(finest_.pixels) + bytes_of(coded_.pixels); }
 
     Warnings warnings;
 
 private:
+    void list_levels(int width, int height, Mips mips);
+
     Image finest_;
+    Raster<Codes> coded_;
+    CodeValues code_values_{};
     std::vector<MipLevel> levels_;
 };
 

@@ -1,45 +1,9 @@
 #include "scene/traced_mesh.h"
 
-#include <fmt/format.h>
-
-#include "contract/embree.h"
 #include "scene/cache.h"
 
 namespace matprev {
 namespace {
-
-void check(RTCDevice device) {
-    const RTCError error = rtcGetDeviceError(device);
-    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-    if (error != RTC_ERROR_NONE)
-        throw Error(fmt::format("Embree failed with error code {}", int(error)));
-}
-
-RTCDevice shared_device() {
-    static RTCDeviceTy* const device = rtcNewDevice(nullptr);
-    if (device == nullptr) throw Error("Embree cannot start on this processor");
-    return device;
-}
-
-std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh) {
-    RTCDevice device = shared_device();
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    // Embree reads 16 bytes at a time, which both strides leave room for.
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                               mesh.vertices.data(), 0, sizeof(Vertex), mesh.vertices.size());
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                               mesh.triangles.data(), 0, sizeof(Triangle), mesh.triangles.size());
-    rtcCommitGeometry(geometry);
-
-    std::shared_ptr<RTCSceneTy> scene(rtcNewScene(device), rtcReleaseScene);
-    // Without this, rays leak through shared edges.
-    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
-    rtcAttachGeometry(scene.get(), geometry);
-    rtcReleaseGeometry(geometry);
-    rtcCommitScene(scene.get());
-    check(device);
-    return scene;
-}
 
 /// By the sign of the volume that the surface encloses.
 bool is_inside_out(const Mesh& mesh) {
@@ -57,10 +21,16 @@ bool is_inside_out(const Mesh& mesh) {
 
 }  // namespace
 
-MeshView TracedMesh::view(const MaterialTraits& needs) const {
-    if (!bvh_) bvh_ = build_bvh(mesh);
+MeshView TracedMesh::view(const MaterialTraits& needs, const RenderSettings& settings) const {
+    // Work done beforehand pays in proportion to the paths that each triangle will see.
+    const double paths =
+        double(settings.width) * settings.height * settings.samples / double(mesh.triangles.size());
+    const Haste haste = paths > 8 ? Haste::tracing : Haste::building;
+    std::shared_ptr<RTCSceneTy>& bvh = bvhs_[size_t(haste)];
+    if (!bvh) bvh = build_bvh(mesh, haste);
+
     if (needs.oriented && tangents_.empty()) tangents_ = compute_tangents(mesh);
-    return {bvh_.get(),
+    return {bvh.get(),
             mesh.vertices.data(),
             mesh.triangles.data(),
             tangents_.data(),
@@ -70,7 +40,7 @@ MeshView TracedMesh::view(const MaterialTraits& needs) const {
 }
 
 size_t TracedMesh::bytes() const {
-    constexpr size_t bvh_bytes_per_triangle = 64;
+    constexpr size_t bvh_bytes_per_triangle = 112;
     return bytes_of(mesh.vertices) +
            mesh.triangles.size() *
                (sizeof(Triangle) + 3 * sizeof(Tangent) + bvh_bytes_per_triangle);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <bitset>
 #include <cstring>
 #include <utility>
 
@@ -14,6 +15,9 @@ namespace matprev {
 template <class Item, size_t Capacity>
 class Queue {
 public:
+    /// A bit for each vector.
+    using Selection = std::bitset<Capacity / lanes>;
+
     size_t size() const { return size_; }
     bool full() const { return size_ + lanes > Capacity; }
     void clear() { size_ = 0; }
@@ -66,6 +70,13 @@ public:
         for (size_t first = 0; first < end; first += lanes) {
             visit(load(first), first_lanes(end - first), first);
         }
+    }
+
+    template <class Visit>
+    void for_each_of(const Selection& selection, Visit visit) {
+        for_each([&](const Item& item, Mask active, size_t first) {
+            if (selection[first / lanes]) visit(item, active, first);
+        });
     }
 
 private:

@@ -32,6 +32,13 @@ protected:
     }
 };
 
+TEST_F(CommandLine, ThreeTypedNumbersNeedNoBrackets) {
+    write("red.json", R"({"model": "lambert"})");
+    EXPECT_EQ(load("red.json", {{"--set", "color", "1, 0.5,0"}}).values.at("color"), "[1, 0.5, 0]");
+    EXPECT_TRUE(
+        mentions(error_of([] { load("red.json", {{"--set", "gain", "1,5"}}); }), {"\"1,5\""}));
+}
+
 TEST_F(CommandLine, RenderWritesTaggedImagesAndOneJsonObject) {
     const Outcome run = matprev(
         "render jade.json -o 'new földer/a.png' -o a.exr --size 40x30 --seed 7 --samples 8 --json "

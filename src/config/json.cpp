@@ -161,6 +161,11 @@ Node load_json(const fs::path& file, size_t max_megabytes) {
 }
 
 Node parse_option_value(const std::string& typed, const Place& place) {
+    // Three numbers need no brackets. Two could be one number with a decimal comma.
+    if (const std::string list = '[' + typed + ']';
+        std::ranges::count(typed, ',') == 2 &&
+        typed.find_first_not_of("0123456789.,- ") == std::string::npos && Json::accept(list))
+        return TreeBuilder(list, place).build();
     const bool structured = typed.starts_with('[') || typed.starts_with('{');
     if (!structured && !Json::accept(typed)) return Node::make(Kind::text, place, typed);
     return TreeBuilder(typed, place).build();

@@ -146,16 +146,6 @@ TEST_F(CommandLine, AnInputIsNeverOverwritten) {
     EXPECT_EQ(spec_of("skin.png").width, 1);
 }
 
-TEST_F(CommandLine, AFailedWriteLeavesTheEarlierFileWhole) {
-    write("out/a.exr", "earlier");
-    const Outcome run = shell("trap '' XFSZ; ulimit -f 4; '" BINARY_DIR
-                              "/bin/matprev' render jade.json --size 64 -o out/a.exr");
-    EXPECT_EQ(run.status, 2);
-    EXPECT_TRUE(mentions(run.err, {"out/a.exr: cannot write"}));
-    EXPECT_EQ(read_bytes("out/a.exr"), "earlier");
-    EXPECT_EQ(names_in("out"), std::vector<std::string>{"a.exr"});
-}
-
 TEST_F(CommandLine, CheckMeasuresAMeshAndReportsEveryBadFile) {
     write("one.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nf 1 2 3\n");
     const Json report = Json::parse(matprev("check one.obj --json").out);

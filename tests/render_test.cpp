@@ -1,5 +1,6 @@
 // What must not change the picture: threads, instruction sets and shortcuts.
 
+#include <map>
 #include <random>
 
 #include "base/transform.h"
@@ -138,8 +139,9 @@ TEST_F(Render, ExactConvergesToAPlainEstimatorsPicture) {
 }
 
 TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
-    for (const auto& [members, levels] :
-         {std::pair{R"("base_metalness": 1)", 1}, {R"("transmission_weight": 1)", 2}}) {
+    const std::map<std::string, double> bounds{{R"("base_metalness": 1)", 1},
+                                               {R"("transmission_weight": 1)", 2}};
+    for (const auto& [members, levels] : bounds) {
         const auto with = [&](const char* settings) {
             return render({.material = fmt::format(R"({{"model": "openpbr", {}}})", members),
                            .lights = R"({"type": "environment", "preset": "overcast"})",

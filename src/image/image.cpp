@@ -29,8 +29,8 @@ std::vector<std::vector<Tap>> box_taps(int old_size, int new_size) {
 }
 
 struct FloatPixels {
-    static const Rgba& load(const Rgba& pixel) { return pixel; }
-    static const Rgba& store(const Rgba& value, int /*place*/) { return value; }
+    static Rgba load(const Rgba& pixel) { return pixel; }
+    static Rgba store(const Rgba& value, int /*place*/) { return value; }
 };
 
 class CodedPixels {

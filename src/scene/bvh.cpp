@@ -68,7 +68,8 @@ bool copy_widened_triangles(const Mesh& mesh, RTCGeometry geometry) {
     std::iota(indices, indices + 3 * count, 0);
     std::atomic<bool> all = true;
     tbb::parallel_for(size_t{0}, count, [&](size_t i) {
-        if (!widen(corners[i] = mesh.corners_of(mesh.triangles[i]))) all = false;
+        corners[i] = mesh.corners_of(mesh.triangles[i]);
+        if (!widen(corners[i])) all = false;
     });
 
     return all;

@@ -1,6 +1,5 @@
 // What must not change the picture: threads, instruction sets and shortcuts.
 
-#include <map>
 #include <random>
 
 #include "base/transform.h"
@@ -139,9 +138,7 @@ TEST_F(Render, ExactConvergesToAPlainEstimatorsPicture) {
 }
 
 TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
-    const std::map<std::string, double> bounds{{R"("base_metalness": 1)", 1},
-                                               {R"("transmission_weight": 1)", 2}};
-    for (const auto& [members, levels] : bounds) {
+    const auto error_of_shortcuts = [](const char* members) {
         const auto with = [&](const char* settings) {
             return render({.material = fmt::format(R"({{"model": "openpbr", {}}})", members),
                            .lights = R"({"type": "environment", "preset": "overcast"})",
@@ -149,11 +146,11 @@ TEST_F(Render, ShortcutsKeepMetalAndGlassCloseToExact) {
                            .render = settings,
                            .other = R"("pedestal": true)"});
         };
-        EXPECT_LT(
-            levels_between(with(R"("samples": 512, "exact": true)"), with(R"("samples": 256)"), 5),
-            levels)
-            << members;
-    }
+        return levels_between(with(R"("samples": 512, "exact": true)"), with(R"("samples": 256)"),
+                              5);
+    };
+    EXPECT_LT(error_of_shortcuts(R"("base_metalness": 1)"), 1);
+    EXPECT_LT(error_of_shortcuts(R"("transmission_weight": 1)"), 2);
 }
 
 TEST_F(Render, SparingShadowRaysKeepsTheMeanAtAnyIntensity) {

@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - gxx=14.4
+  - binutils
   - cmake=4.4
   - ninja=1.13
   - cli11=2.7

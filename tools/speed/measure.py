@@ -1,7 +1,10 @@
 """Measures one renderer, in a process of its own: the peers' libraries cannot share one.
 
-measure.py RENDERER SCENE OUT clean           writes the seconds and samples to a clean frame
-measure.py RENDERER SCENE OUT turn SAMPLES    writes a turntable into the folder OUT
+measure.py RENDERER SCENE OUT clean LEVELS    writes the seconds and samples to that much noise
+measure.py RENDERER SCENE OUT noise SAMPLES   writes the noise of one frame
+measure.py PEER SCENE OUT turn SAMPLES        writes a turntable into the folder OUT
+
+A peer's name may go on with its options, as in mitsuba:ldsampler.
 """
 
 import importlib
@@ -14,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pictures import Pixels, levels_between, load, save
 from scenes import Scene
@@ -35,10 +39,15 @@ def matprev_image(scene: Path, size: int, samples: int, *more: object) -> tuple[
         return load(file), seconds
 
 
+def load_peer(name: str, scene: Scene) -> Any:
+    module, *options = name.split(":")
+    return importlib.import_module(f"with_{module}").Renderer(scene, SIZE, *options)
+
+
 def timed(name: str, scene: Scene) -> Render:
     if name == "matprev":
         return lambda samples, seed: matprev_image(scene.file, SIZE, samples, "--seed", seed)
-    peer = importlib.import_module(f"with_{name}").Renderer(scene, SIZE)
+    peer = load_peer(name, scene)
     peer.render(1, 0)  # Builds the BVH and the light tables, which are not held against a peer.
 
     def render(samples: int, seed: int) -> tuple[Pixels, float]:
@@ -48,47 +57,41 @@ def timed(name: str, scene: Scene) -> Render:
     return render
 
 
-def time_to_clean(render: Render) -> dict[str, float]:
+def noise_and_seconds(render: Render, samples: int) -> tuple[float, float]:
+    (first, seconds), (second, again) = render(samples, 0), render(samples, 1)
+    return levels_between(first, second) / math.sqrt(2), min(seconds, again)
+
+
+def time_to_clean(render: Render, levels: float) -> dict[str, float]:
     """Goes up in samples, and interpolates on logarithmic axes. A slow renderer is extrapolated."""
     rungs: list[tuple[float, ...]] = []
     for samples in (4, 16, 64, 256, 1024, 4096):
-        (first, seconds), (second, again) = render(samples, 0), render(samples, 1)
-        noise = levels_between(first, second) / math.sqrt(2)
-        rungs.append(tuple(map(math.log, (noise, min(seconds, again), samples))))
-        if len(rungs) > 1 and (
-            noise < CLEAN_LEVELS or (samples >= 64 and min(seconds, again) > PATIENCE_SECONDS)
-        ):
+        noise, seconds = noise_and_seconds(render, samples)
+        rungs.append(tuple(map(math.log, (noise, seconds, samples))))
+        if len(rungs) > 1 and (noise < levels or (samples >= 64 and seconds > PATIENCE_SECONDS)):
             break
     low, high = rungs[-2:]
-    share = (math.log(CLEAN_LEVELS) - low[0]) / (high[0] - low[0])
+    share = (math.log(levels) - low[0]) / (high[0] - low[0])
     _, seconds, count = (math.exp(a + share * (b - a)) for a, b in zip(low, high, strict=True))
     return {"seconds": seconds, "samples": count, "extrapolated": share > 1}
 
 
 def turntable(name: str, scene: Scene, folder: Path, samples: int) -> None:
-    if name == "matprev":
-        options = ["--size", SIZE, "--samples", samples, "--frames", FRAMES]
-        matprev(
-            "turntable",
-            scene.file,
-            "-o",
-            folder / "####.png",
-            *options,
-            "--set",
-            "objects.1.backdrop=true",
-        )
-        return
-    peer = importlib.import_module(f"with_{name}").Renderer(scene, SIZE)
+    peer = load_peer(name, scene)
     for frame in range(FRAMES):
         save(folder / f"{frame + 1:04}.png", peer.render(samples, 0))
         peer.turn(360 / FRAMES)
 
 
-def main(name: str, scene: str, out: str, task: str, samples: str = "0") -> None:
+def main(name: str, file: str, out: str, task: str, amount: str) -> None:
+    scene = Scene(Path(file))
     if task == "clean":
-        Path(out).write_text(json.dumps(time_to_clean(timed(name, Scene(Path(scene))))))
+        Path(out).write_text(json.dumps(time_to_clean(timed(name, scene), float(amount))))
+    elif task == "noise":
+        noise, _ = noise_and_seconds(timed(name, scene), int(amount))
+        Path(out).write_text(json.dumps({"noise": noise}))
     else:
-        turntable(name, Scene(Path(scene)), Path(out), int(samples))
+        turntable(name, scene, Path(out), int(amount))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import matprev_image
+from measure import CLEAN_LEVELS, FRAMES, SIZE, matprev, matprev_image
 from pictures import levels_between
 from scenes import Json, Scene, write_all, write_scene
 
@@ -33,48 +33,65 @@ def measure(name: str, *words: object) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-def clean_frames(scene: Path) -> dict[str, Json]:
-    results = {}
+def ask(name: str, scene: Path, task: str, amount: float) -> Json:
     with tempfile.NamedTemporaryFile() as out:
-        for name in ("matprev", *PEERS):
-            measure(name, scene, out.name, "clean")
-            results[name] = json.loads(Path(out.name).read_text())
-    return results
+        measure(name, scene, out.name, task, amount)
+        return dict(json.loads(Path(out.name).read_text()))
+
+
+def effort(result: Json) -> str:
+    mark = "~" if result["extrapolated"] else ""
+    return f"{mark}{result['seconds']:.2f} s ({result['samples']:.0f})"
 
 
 def frames(scenes: list[Path]) -> None:
     heading("Scene", "matprev", "Cycles", "Mitsuba", "OSPRay", "Ratio")
     ratios = []
     for scene in scenes:
-        results = clean_frames(scene)
+        results = {name: ask(name, scene, "clean", CLEAN_LEVELS) for name in ("matprev", *PEERS)}
         ratios.append(
             min(results[peer]["seconds"] for peer in PEERS) / results["matprev"]["seconds"]
         )
-        cells = [
-            f"{'~' if one['extrapolated'] else ''}{one['seconds']:.2f} s ({one['samples']:.0f})"
-            for one in results.values()
-        ]
-        row(scene.stem, *cells, f"{ratios[-1]:.1f}x")
+        row(scene.stem, *map(effort, results.values()), f"{ratios[-1]:.1f}x")
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
+def time_turntable(name: str, scene: Path, samples: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        if name == "matprev":
+            options = ("--size", SIZE, "--samples", samples, "--frames", FRAMES)
+            still_floor = ("--set", "objects.1.backdrop=true")
+            matprev("turntable", scene, "-o", f"{folder}/####.png", *options, *still_floor)
+        else:
+            measure(name, scene, folder, "turn", samples)
+        return time.perf_counter() - start
+
+
 def turntable(scenes: list[Path]) -> None:
-    heading("Scene", "matprev", "Fastest peer", "Ratio")
+    """matprev takes 16 samples, and the fastest peer as many as give the same noise."""
+    heading("Scene", "matprev", "Fastest peer", "Noise of each", "Ratio")
     for scene in scenes:
-        results = clean_frames(scene)
-        fastest = min((results[peer]["seconds"], peer) for peer in PEERS)[1]
-        seconds = []
-        for name in ("matprev", fastest):
-            with tempfile.TemporaryDirectory() as folder:
-                start = time.perf_counter()
-                measure(name, scene, folder, "turn", round(results[name]["samples"]))
-                seconds.append(time.perf_counter() - start)
+        noise = ask("matprev", scene, "noise", 16)["noise"]
+        results = {peer: ask(peer, scene, "clean", noise) for peer in PEERS}
+        peer = min((result["seconds"], name) for name, result in results.items())[1]
+        samples = round(results[peer]["samples"])
+        ours, theirs = time_turntable("matprev", scene, 16), time_turntable(peer, scene, samples)
         row(
             scene.stem,
-            f"{seconds[0]:.1f} s",
-            f"{fastest}: {seconds[1]:.1f} s",
-            f"{seconds[1] / seconds[0]:.1f}x",
+            f"{ours:.1f} s (16)",
+            f"{peer}: {theirs:.1f} s ({samples})",
+            f"{noise:.2f}, {ask(peer, scene, 'noise', samples)['noise']:.2f}",
+            f"{theirs / ours:.1f}x",
         )
+
+
+def samplers(scenes: list[Path]) -> None:
+    names = ("multijitter", "ldsampler", "orthogonal", "stratified", "independent")
+    heading("Scene", *names)
+    for scene in scenes:
+        results = (ask(f"mitsuba:{name}", scene, "clean", CLEAN_LEVELS) for name in names)
+        row(scene.stem, *map(effort, results))
 
 
 def bias(scenes: list[Path]) -> None:
@@ -111,8 +128,8 @@ def mitsuba(_scenes: list[Path]) -> None:
 
 def main(table: str, *names: str) -> None:
     own = write_all(FOLDER, Path(os.environ["MATPREV_BIN"]))
-    usual = ["plastic_knot"] if table == "turntable" else list(own)
-    tables = {function.__name__: function for function in (frames, turntable, bias, mitsuba)}
+    usual = ["matte_knot", "plastic_knot"] if table in ("turntable", "samplers") else list(own)
+    tables = {function.__name__: function for function in (frames, turntable, samplers, bias, mitsuba)}
     tables[table]([own.get(name, Path(name).resolve()) for name in names or usual])
 
 

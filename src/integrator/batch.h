@@ -75,12 +75,11 @@ struct Dimensions {
     }
 };
 
-/// Dims light that has bounced, where it is bright enough to leave a firefly. The many ways through
-/// glass make more of them, so its limit is lower. This is biased.
-inline Color limit_firefly(const Color& light, const Path& path, const RenderSettings& settings,
+/// Dims light that has bounced, where it is bright enough to leave a firefly. This is biased.
+inline Color limit_firefly(const Color& light, const RenderSettings& settings,
                            uint32_t reflections) {
     if (settings.exact || reflections < 2) return light;
-    const Float limit = select((path.history & History::free_bounces) > 1, Float(4), Float(10));
+    constexpr float limit = 10;
     return light * (limit / max(max_component(light), limit));
 }
 

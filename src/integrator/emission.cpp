@@ -37,7 +37,7 @@ Color background(const FrameView& frame, const Vec3& direction) {
                 }
             }
             wave.film.add(path.slot,
-                          limit_firefly(path.throughput * light, path, frame.settings, wave.bounce),
+                          limit_firefly(path.throughput * light, frame.settings, wave.bounce),
                           active);
         } else if (frame.settings.background == Background::transparent ||
                    frame.layer != Layer::picture) {
@@ -54,7 +54,7 @@ Color background(const FrameView& frame, const Vec3& direction) {
         paths.for_each([&](const Path& path, Mask active, size_t first) {
             const Radiance radiance = rect_along(light, path.ray, hits.load(first).distance);
             const Color found = path.throughput * weighted(radiance, path);
-            wave.film.add(path.slot, limit_firefly(found, path, wave.frame.settings, wave.bounce),
+            wave.film.add(path.slot, limit_firefly(found, wave.frame.settings, wave.bounce),
                           active & (radiance.pdf > 0));
         });
     }

@@ -31,7 +31,7 @@ public:
     /// Adds light that the surface gives off.
     void emit(const Color& light) const {
         wave.film.add(path.slot,
-                      limit_firefly(path.throughput * light, path, frame.settings, wave.bounce),
+                      limit_firefly(path.throughput * light, frame.settings, wave.bounce),
                       arrived_);
     }
 
@@ -163,7 +163,7 @@ public:
     /// Sends a shadow ray in the queue `group`.
     void cast(size_t group, const Candidate& light, Mask through) const {
         const auto delivered = [&](const Color& color) {
-            return limit_firefly(color * path.throughput, path, frame.settings, wave.bounce + 1);
+            return limit_firefly(color * path.throughput, frame.settings, wave.bounce + 1);
         };
         // Stopping short keeps a light that lies on a surface from being shadowed by it.
         wave.cast(group,

@@ -129,7 +129,9 @@ def mitsuba(_scenes: list[Path]) -> None:
 def main(table: str, *names: str) -> None:
     own = write_all(FOLDER, Path(os.environ["MATPREV_BIN"]))
     usual = ["matte_knot", "plastic_knot"] if table in ("turntable", "samplers") else list(own)
-    tables = {function.__name__: function for function in (frames, turntable, samplers, bias, mitsuba)}
+    tables = {
+        function.__name__: function for function in (frames, turntable, samplers, bias, mitsuba)
+    }
     tables[table]([own.get(name, Path(name).resolve()) for name in names or usual])
 
 

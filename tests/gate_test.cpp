@@ -82,7 +82,7 @@ TEST_F(Gate, NewMissingChangedAndBrokenCasesAreToldApart) {
     EXPECT_EQ(order, "broken=error clay=changed retired=missing fresh=new shiny/jade=passed ");
     EXPECT_TRUE(
         mentions(read_text("out.xml", 1), {R"(tests="5" failures="3" errors="1")",
-                                           R"(name="retired">)", R"(<failure type="missing")"}));
+                                           "name=\"retired\">\n      <failure type=\"missing\""}));
 }
 
 TEST_F(Gate, ATurntableIsComparedFrameByFrame) {

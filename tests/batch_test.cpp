@@ -303,6 +303,21 @@ TEST_F(Batch, NothingOfTheUsersIsReplaced) {
     EXPECT_EQ(batch("lib/m1.json -o out --frames 1", 1), (Counts{0, 0, 1}));
 }
 
+TEST_F(Batch, ARecordInAFolderDoesNotMakeItsOtherFilesTheBatchs) {
+    write_materials(1);
+    paint("lib/m0/0002.png", 0.5f);
+    write("lib/m0/turntable.gif", "GIF89a of my own");
+    const std::string mine = read_bytes("lib/m0/0002.png");
+    EXPECT_EQ(batch("lib -o lib --frames 1"), (Counts{1, 0, 0}));
+    batch("lib -o lib --frames 2", 1);
+    EXPECT_TRUE(mentions(messages, {"0002.png", "would be replaced"}));
+    batch("lib -o lib --frames 1 --animation gif", 1);
+    EXPECT_TRUE(mentions(messages, {"turntable.gif", "would be replaced"}));
+    batch("lib -o lib --frames 1");
+    EXPECT_EQ(read_bytes("lib/m0/0002.png"), mine);
+    EXPECT_EQ(read_bytes("lib/m0/turntable.gif"), "GIF89a of my own");
+}
+
 TEST_F(Batch, ADryRunListsTheWorkAndWritesNothing) {
     write_materials(3);
     EXPECT_EQ(batch("lib -o out --frames 2 --dry-run"), (Counts{0, 0, 0}));

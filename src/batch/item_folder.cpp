@@ -40,6 +40,9 @@ std::string metadata_in(const fs::path& file, const char* name) {
     }
 }
 
+/// A batch signs each frame and animation. The signature outlasts most damage to the file.
+bool is_signed(const fs::path& file) { return read_bytes(file).find(key_name) != std::string::npos; }
+
 }  // namespace
 
 fs::path ItemFolder::png(int frame) const { return folder_ / fmt::format("{:04}.png", frame); }
@@ -69,12 +72,10 @@ void ItemFolder::require_own(int frames, std::span<const fs::path> inputs) const
             std::error_code missing;
             return fs::equivalent(file, input, missing);
         };
-        // Another shard claims the folder before it writes, so the claim is looked for last.
         if (!fs::is_regular_file(file) || std::ranges::any_of(inputs, is_same) ||
-            (!fs::exists(record_file()) &&
-             metadata_in(is_animation_name(file) ? png(1) : file, "matprev.version").empty())) {
+            (!fs::is_empty(file) && !is_signed(file))) {
             throw Error(
-                fmt::format("{}: this is an input, or is not from matprev, and would be "
+                fmt::format("{}: this is an input, or is not from a batch, and would be "
                             "replaced\n  move it, or give -o another folder",
                             file.string()));
         }
@@ -127,7 +128,8 @@ void ItemFolder::finish(Record record, const std::string& frame_stamps) const {
         for (int frame = 1; frame <= record.frames; ++frame)
             animation.add(read_image(png(frame)).image);
         for (const fs::path& file : animations())
-            animation.write(file, default_frame_rate(record.frames));
+            animation.write(file, default_frame_rate(record.frames),
+                            fmt::format("{} {}", key_name, record.key));
     }
     record.seal = seal(record, frame_stamps);
     write_record(record_file(), record);

@@ -42,6 +42,27 @@ Words encoder_options(const std::string& extension, bool opaque) {
             "16",  "-movflags", "+faststart", "-f",      "mp4"};
 }
 
+std::string to_bytes(uint32_t number, bool big_endian) {
+    std::string bytes;
+    for (int shift = 0; shift < 32; shift += 8) bytes += char(number >> shift);
+    if (big_endian) std::ranges::reverse(bytes);
+    return bytes;
+}
+
+/// ffmpeg writes comments into MP4 alone, so each format gets the block that its players skip.
+void add_comment(std::string& file, const std::string& extension, std::string comment) {
+    if (comment.size() % 2 != 0) comment += ' ';
+    const auto size = uint32_t(comment.size());
+    if (extension == ".gif") {
+        file.insert(file.size() - 1, "\x21\xFE" + (char(size) + comment) + '\0');
+    } else if (extension == ".webp") {
+        file += "NOTE" + to_bytes(size, false) + comment;
+        file.replace(4, 4, to_bytes(uint32_t(file.size() - 8), false));
+    } else {
+        file += to_bytes(size + 8, true) + "free" + comment;
+    }
+}
+
 }  // namespace
 
 std::string ffmpeg() {
@@ -82,7 +103,8 @@ void Animation::add(const Image& shown) {
     frames_.append(bytes);
 }
 
-void Animation::write(const fs::path& file, double frames_per_second) const {
+void Animation::write(const fs::path& file, double frames_per_second,
+                      const std::string& comment) const {
     Words words{ffmpeg(),
                 "-v",
                 "error",
@@ -108,6 +130,7 @@ void Animation::write(const fs::path& file, double frames_per_second) const {
         throw Error(
             fmt::format("{}: cannot encode the animation: {}", file.string(), error.what()));
     }
+    if (!comment.empty()) add_comment(bytes, extension_of(file), comment);
     write_atomically(file, bytes);
 }
 

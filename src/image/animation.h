@@ -26,7 +26,9 @@ public:
 
     /// Writes atomically, in the format that the name ends in. It may be called for several files.
     /// WebP keeps alpha; GIF and MP4 show mid grey through it.
-    void write(const fs::path& file, double frames_per_second) const;
+    /// A `comment` of up to 254 bytes goes at the end of the file, as it is.
+    void write(const fs::path& file, double frames_per_second,
+               const std::string& comment = {}) const;
 
 private:
     ScratchFile frames_;

@@ -7,7 +7,10 @@ dependencies:
   - binutils
   - cmake=4.4
   - ninja=1.13
+  - assimp=6.0
   - cli11=2.7
+  - cpp-httplib=0.43
+  - draco=1.5
   - embree=4.4
   - ffmpeg=8.1
   - fmt=12.2

@@ -1,15 +1,12 @@
-# One target for each folder. docs/architecture.md says which may include which.
+# docs/architecture.md says which folder may include which.
 
-function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  if(sources)
-    add_library(matprev_${name} STATIC ${sources})
-    target_link_libraries(matprev_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  else()
-    add_library(matprev_${name} INTERFACE)
-    target_link_libraries(matprev_${name} INTERFACE ${arg_PUBLIC})
-  endif()
+# Adds the sources of a folder to the host, apart from those named after it.
+function(add_host_sources folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  foreach(name ${ARGN})
+    list(FILTER sources EXCLUDE REGEX "/${name}$")
+  endforeach()
+  target_sources(matprev_host PRIVATE ${sources})
 endfunction()
 
 # Compiles a text file in as the string NAME of <NAME.h>, so that the program needs no data files.
@@ -29,19 +26,19 @@ foreach(header ${shared_headers})
   file(READ ${header} text)
   string(SHA256 build_id "${build_id}${text}")
 endforeach()
-set_source_files_properties(module/kernel.cpp render/kernel.cpp
+set_source_files_properties(kernel/module/kernel.cpp render/kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS MATPREV_BUILD_ID="${build_id}")
 
-add_layer(contract PUBLIC embree)
+add_library(matprev_contract INTERFACE)
+target_link_libraries(matprev_contract INTERFACE embree)
 target_include_directories(matprev_contract INTERFACE .)
 target_compile_definitions(matprev_contract INTERFACE
   MATPREV_VERSION="${PROJECT_VERSION}" MATPREV_EMBREE_VERSION=${embree_VERSION_MAJOR})
 
 # Kernel: compiled once for each instruction set.
 
-add_layer(simd PUBLIC matprev_contract hwy::hwy)
-add_layer(sampling PUBLIC matprev_simd)
-add_layer(models PUBLIC matprev_sampling)
+add_library(matprev_simd INTERFACE)
+target_link_libraries(matprev_simd INTERFACE matprev_contract hwy::hwy)
 # Without this, Highway stays at its narrowest target unless AES is enabled too.
 target_compile_definitions(matprev_simd INTERFACE HWY_DISABLE_PCLMUL_AES)
 target_compile_options(matprev_simd INTERFACE -ffp-contract=fast)
@@ -56,38 +53,44 @@ function(add_kernel isa)
   if(NOT isa IN_LIST MATPREV_KERNELS)
     return()
   endif()
-  file(GLOB sources CONFIGURE_DEPENDS flip/*.cpp integrator/*.cpp interpreter/*.cpp module/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS kernel/*.cpp)
   add_library(kernel_${isa} MODULE ${sources})
   target_compile_options(kernel_${isa} PRIVATE ${ARGN})
-  target_link_libraries(kernel_${isa} PRIVATE matprev_models)
+  target_link_libraries(kernel_${isa} PRIVATE matprev_simd)
   # Inline functions must stay private to a module, or one ISA could end up running another's.
   target_link_options(kernel_${isa} PRIVATE
-    LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map)
+    LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/kernel/module/exports.map)
   set_target_properties(kernel_${isa} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
   add_dependencies(matprev kernel_${isa})
 endfunction()
 
 # Host: compiled once.
 
-add_layer(base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_include_directories(matprev_base PUBLIC .)
-add_layer(image PUBLIC matprev_base TBB::tbb PRIVATE OpenImageIO::OpenImageIO)
-add_subdirectory(shader)
-add_layer(config PUBLIC matprev_shader PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
-add_layer(mesh PUBLIC matprev_config matprev_image PRIVATE tinyobjloader::tinyobjloader)
-add_layer(scene PUBLIC matprev_mesh matprev_image)
-add_layer(compare PUBLIC matprev_image matprev_contract)
-add_layer(report PUBLIC matprev_compare PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
-add_layer(render PUBLIC matprev_scene matprev_compare)
-add_subdirectory(look)
-add_layer(jobs PUBLIC matprev_look matprev_report)
-add_subdirectory(batch)
+add_library(matprev_host STATIC)
+target_link_libraries(matprev_host
+  PUBLIC matprev_contract fmt::fmt TBB::tbb
+  PRIVATE nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO pugixml::pugixml
+          tinyobjloader::tinyobjloader ${CMAKE_DL_LIBS})
 
-embed_text(matprev_report report/page.html report_page)
+# A folder that needs more than its sources compiled has a CMakeLists.txt, which adds them too.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} * import/*)
+list(FILTER folders EXCLUDE REGEX "\\.|^(cli|kernel)$")
+foreach(folder ${folders})
+  file(GLOB recipe CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+  if(recipe)
+    add_subdirectory(${folder})
+  else()
+    add_host_sources(${folder})
+  endif()
+endforeach()
+
+embed_text(matprev_host regression/report.html report_page)
+embed_text(matprev_host spec/scene.schema.json scene_schema_text)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(matprev ${cli_sources})
-target_link_libraries(matprev PRIVATE matprev_batch CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(matprev PRIVATE matprev_host CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(matprev shader_compiler)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(baseline_flags -march=x86-64-v2)
@@ -98,4 +101,4 @@ add_kernel(baseline ${baseline_flags})
 set(MATPREV_BASELINE_FLAGS ${baseline_flags} PARENT_SCOPE)
 
 add_executable(export_ball ${PROJECT_SOURCE_DIR}/tools/export_ball.cpp)
-target_link_libraries(export_ball PRIVATE matprev_mesh)
+target_link_libraries(export_ball PRIVATE matprev_host)

@@ -2,18 +2,21 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # These include kernel headers, so they are compiled as the baseline kernel is.
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/models/*.cpp kernel/sampling/*.cpp)
 add_executable(kernel_tests ${kernel_sources})
 target_compile_options(kernel_tests PRIVATE ${MATPREV_BASELINE_FLAGS})
-target_link_libraries(kernel_tests PRIVATE matprev_models matprev_scene GTest::gtest_main)
+target_link_libraries(kernel_tests PRIVATE matprev_simd matprev_host GTest::gtest_main)
+target_include_directories(kernel_tests PRIVATE .)
 
-file(GLOB host_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM host_sources ${kernel_sources})
 add_executable(host_tests ${host_sources})
+target_include_directories(host_tests PRIVATE .)
 target_compile_options(host_tests PRIVATE -O1)
 target_compile_definitions(host_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" NM="${CMAKE_NM}")
 target_link_libraries(host_tests PRIVATE
-  matprev_batch OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json pugixml::pugixml
+  matprev_host OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json pugixml::pugixml
   GTest::gtest_main)
 add_dependencies(host_tests matprev)
 

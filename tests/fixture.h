@@ -5,8 +5,8 @@
 
 #include <functional>
 
-#include "config/document.h"
 #include "image/image.h"
+#include "import/document.h"
 
 namespace matprev {
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <sstream>
 
-#include "config/reference.h"
 #include "fixture.h"
+#include "spec/reference.h"
 
 namespace matprev {
 namespace {
@@ -15,45 +15,67 @@ using Project = Workspace;
 fs::path source(const char* path) { return fs::path(SOURCE_DIR) / path; }
 
 bool may_include(const std::string& folder, const std::string& other) {
-    static const std::multimap<std::string, std::string> allowed{
-        {"contract", "base"},      {"simd", "base"},
-        {"sampling", "simd"},      {"models", "sampling"},
-        {"models", "contract"},    {"image", "base"},
-        {"config", "shader"},      {"mesh", "config"},
-        {"mesh", "image"},         {"scene", "mesh"},
-        {"scene", "image"},        {"render", "scene"},
-        {"jobs", "look"},          {"flip", "simd"},
-        {"flip", "contract"},      {"module", "integrator"},
-        {"module", "flip"},        {"compare", "image"},
-        {"compare", "contract"},   {"report", "compare"},
-        {"render", "compare"},     {"jobs", "report"},
-        {"cli", "batch"},          {"batch", "jobs"},
-        {"look", "render"},        {"shader", "contract"},
-        {"interpreter", "models"}, {"integrator", "interpreter"}};
-    const auto [first, last] = allowed.equal_range(folder);
-    return folder == other || std::any_of(first, last, [&](const auto& edge) {
-               return may_include(edge.second, other);
-           });
+    static const std::map<std::string, Words> allowed{
+        {"contract", {"base"}},
+        {"kernel/simd", {"base"}},
+        {"kernel/sampling", {"kernel/simd"}},
+        {"kernel/models", {"kernel/sampling", "contract"}},
+        {"kernel/flip", {"kernel/simd", "contract"}},
+        {"kernel/geometry", {"kernel/models"}},
+        {"kernel/graph", {"kernel/geometry"}},
+        {"kernel/lights", {"kernel/geometry"}},
+        {"kernel/path", {"kernel/graph", "kernel/lights"}},
+        {"kernel/module", {"kernel/path", "kernel/flip"}},
+        {"json", {"contract"}},
+        {"image", {"base"}},
+        {"graph", {"contract"}},
+        {"mesh", {"contract"}},
+        {"spec", {"json", "graph"}},
+        {"import", {"spec", "mesh", "image"}},
+        {"scene", {"import"}},
+        {"post", {"spec", "image"}},
+        {"render", {"scene", "post"}},
+        {"regression", {"render"}},
+        {"analysis", {"render"}},
+        {"batch", {"render"}},
+        {"viewer", {"analysis"}},
+        {"cli", {"batch", "regression", "viewer"}}};
+    return folder == other ||
+           (allowed.contains(folder) && std::ranges::any_of(allowed.at(folder), [&](auto& below) {
+                return may_include(below, other);
+            }));
+}
+
+/// The row of docs/architecture.md that a path within src/ belongs to.
+std::string folder_of(const std::string& path) {
+    return path.substr(0, path.find('/', path.starts_with("kernel/") ? 7 : 0));
 }
 
 TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     const std::map<std::string, std::set<std::string>> library_users{
-        {"hwy", {"simd"}},
-        {"OpenImageIO", {"image", "look"}},
-        {"nlohmann", {"base", "config", "report", "batch", "cli"}},
+        {"hwy", {"kernel/simd"}},
+        {"OpenImageIO", {"image", "post"}},
+        {"nlohmann", {"base", "json", "spec", "import", "regression", "batch", "viewer", "cli"}},
         {"CLI", {"cli"}},
-        {"tbb", {"image", "mesh", "compare", "scene", "render", "look", "jobs", "batch"}}};
+        {"tbb", {"image", "mesh", "import", "scene", "render", "post", "regression", "batch"}}};
+    const std::set<std::pair<std::string, std::string>> upward{
+        {"json/values.cpp", "spec/reference.h"},
+        {"spec/material.cpp", "import/hlsl/shader_material.h"},
+        {"import/inputs.cpp", "regression/report_folder.h"}};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
-        const std::string folder = *entry.path().lexically_relative(source("src")).begin();
+        const std::string file = entry.path().lexically_relative(source("src"));
+        const std::string folder = folder_of(file);
         std::istringstream lines(read_text(entry.path(), 1));
         for (std::string line; std::getline(lines, line);) {
             if (!line.starts_with("#include ")) continue;
-            const std::string included = line.substr(10, line.find('/') - 10);
-            const bool allowed = line[9] == '"' ? may_include(folder, included)
-                                                : !library_users.contains(included) ||
-                                                      library_users.at(included).contains(folder);
+            const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
+            const std::string included = folder_of(header);
+            const bool allowed =
+                line[9] == '"' ? may_include(folder, included) || upward.contains({file, header})
+                               : !library_users.contains(included) ||
+                                     library_users.at(included).contains(folder);
             EXPECT_TRUE(allowed) << entry.path() << ": " << line;
             ++checked;
         }

@@ -1,7 +1,7 @@
 #include "batch/estimate.h"
 
 #include "base/stopwatch.h"
-#include "look/picture.h"
+#include "render/picture.h"
 
 namespace matprev {
 

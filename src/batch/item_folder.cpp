@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/frame_names.h"
 #include "image/animation.h"
 #include "image/read.h"
-#include "jobs/frames.h"
 
 namespace matprev {
 namespace {
@@ -41,7 +41,9 @@ std::string metadata_in(const fs::path& file, const char* name) {
 }
 
 /// A batch signs each frame and animation. The signature outlasts most damage to the file.
-bool is_signed(const fs::path& file) { return read_bytes(file).find(key_name) != std::string::npos; }
+bool is_signed(const fs::path& file) {
+    return read_bytes(file).find(key_name) != std::string::npos;
+}
 
 }  // namespace
 

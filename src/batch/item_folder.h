@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/record.h"
-#include "look/picture.h"
+#include "render/picture.h"
 
 namespace matprev {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.h"
-#include "config/print.h"
+#include "json/print.h"
 
 namespace matprev {
 namespace {

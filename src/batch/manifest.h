@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/document.h"
+#include "import/document.h"
 
 namespace matprev {
 

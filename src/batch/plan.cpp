@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/lists.h"
-#include "batch/inputs.h"
+#include "import/inputs.h"
 
 namespace matprev {
 namespace {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "config/document.h"
+#include "import/document.h"
 
 namespace matprev {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "config/values.h"
+#include "json/values.h"
 
 namespace matprev {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/values.h"
+#include "json/values.h"
 
 namespace matprev {
 namespace {

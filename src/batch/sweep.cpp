@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "config/values.h"
+#include "json/values.h"
 
 namespace matprev {
 namespace {

@@ -9,7 +9,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "config/values.h"
+#include "json/values.h"
 #include "render/threads.h"
 
 namespace matprev {

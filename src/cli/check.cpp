@@ -1,10 +1,10 @@
-#include "batch/inputs.h"
+#include "analysis/probe.h"
 #include "batch/plan.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "look/picture.h"
-#include "look/probe.h"
+#include "import/inputs.h"
+#include "render/picture.h"
 
 namespace matprev {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "config/node.h"
+#include "json/node.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 namespace CLI {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.h"
-#include "config/values.h"
+#include "json/values.h"
 
 namespace matprev {
 namespace {

@@ -1,10 +1,9 @@
-#include "config/import.h"
-
 #include "base/lists.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "config/print.h"
+#include "import/importers.h"
+#include "json/print.h"
 #include "render/kernel.h"
 
 namespace matprev {

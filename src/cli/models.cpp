@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
-#include "config/material.h"
-#include "config/reference.h"
-#include "config/schema.h"
 #include "render/kernel.h"
+#include "spec/material.h"
+#include "spec/reference.h"
+#include "spec/schema.h"
 
 namespace matprev {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "config/document.h"
+#include "import/document.h"
 
 // Options that several commands share.
 namespace matprev {

@@ -1,4 +1,4 @@
-#include "look/plot.h"
+#include "analysis/plot.h"
 
 #include "base/lists.h"
 #include "cli/console.h"

@@ -3,11 +3,11 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "jobs/approve.h"
-#include "jobs/diff_job.h"
-#include "jobs/test_job.h"
+#include "regression/approve.h"
+#include "regression/diff.h"
+#include "regression/gate.h"
+#include "regression/report_formats.h"
 #include "render/threads.h"
-#include "report/formats.h"
 
 namespace matprev {
 namespace {

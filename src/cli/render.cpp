@@ -5,14 +5,14 @@
 #include <atomic>
 #include <csignal>
 
+#include "base/frame_names.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
 #include "image/animation.h"
-#include "jobs/frames.h"
-#include "jobs/render_job.h"
-#include "jobs/watch_job.h"
+#include "render/shots.h"
 #include "render/threads.h"
+#include "render/watch.h"
 
 namespace matprev {
 namespace {

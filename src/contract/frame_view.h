@@ -5,82 +5,13 @@
 #include <span>
 
 #include "base/transform.h"
+#include "contract/material_view.h"
+#include "contract/mesh_view.h"
 #include "contract/settings.h"
-
-struct RTCSceneTy;
 
 // One frame of a scene as the kernel reads it. The host owns everything that is pointed to.
 // World space is centred on the camera and scaled to the scene, to make the most of floats.
 namespace matprev {
-
-/// One level of a mip chain. Rows run from the top of the image down.
-struct alignas(16) MipLevel {
-    uint32_t first_texel = 0;
-    float width = 0, height = 0, unused = 0;
-};
-
-struct TextureView {
-    const Rgba* texels = nullptr;
-    std::span<const MipLevel> levels;
-    /// In place of `texels`: red, green, blue and alpha codes, from the low byte up.
-    const uint32_t* codes = nullptr;
-    const float* code_values = nullptr;  ///< What each code of a colour channel stands for.
-};
-
-/// `constant`, or a blend from `low` to `constant` by the texture if there is one. Numbers, flags
-/// and choices use the red channel.
-struct ParamValue {
-    Rgb constant;
-    TextureView texture;
-    Float2 tiling{1, 1}, offset;
-    Rgb low{};
-
-    bool textured() const { return !texture.levels.empty(); }
-};
-
-struct ShaderView;
-
-struct MaterialView {
-    uint32_t model = 0;
-    std::span<const ParamValue> parameters;  ///< In the order of the model's table.
-    ParamValue normal_map;                   ///< `constant` scales the decoded normal.
-    bool textured = false;                   ///< It needs UVs.
-    bool oriented = false;                   ///< It needs tangents.
-    bool cutout = false;                     ///< Rays may pass straight through.
-    const ShaderView* shader = nullptr;      ///< The user's own, in place of `model`.
-};
-
-/// Two 16-byte rows, which is how the kernel fetches it.
-struct alignas(16) Vertex {
-    Float3 position;
-    float u = 0;
-    Float3 normal;
-    float v = 0;
-
-    bool operator==(const Vertex&) const = default;
-};
-
-struct alignas(16) Triangle {
-    std::array<uint32_t, 3> vertices{};
-    uint32_t slot = 0;  ///< Which of the mesh's materials it takes.
-};
-
-/// The direction of growing u at a triangle's corner; v grows along `sign * (normal x direction)`.
-struct alignas(16) Tangent {
-    Float3 direction;
-    float sign = 1;
-};
-
-struct MeshView {
-    RTCSceneTy* bvh = nullptr;
-    const Vertex* vertices = nullptr;
-    const Triangle* triangles = nullptr;
-    const Tangent* tangents = nullptr;  ///< Three per triangle, where a normal map needs them.
-
-    Float3 half_size;  ///< The mesh is centred on its origin.
-    bool single_slot = true;
-    bool inside_out = false;  ///< Its normals point into it.
-};
 
 /// The analytic shapes have radius 1; `plane` and `disc` face +Y.
 enum class Geometry : uint8_t { sphere, plane, disc, mesh };

@@ -33,11 +33,12 @@ enum class Op : uint8_t {
     cos,
     atan2,
     // The rest are not arithmetic.
-    table,    ///< Row `immediate` of the ShaderFit, at the cosine `a`.
-    repeat,   ///< Goes to instruction `immediate` while `a` is true at any point.
-    texture,  ///< Parameter `immediate` at (a, b), into Input::fetched. `c` scales the footprint.
-    environment,  ///< The radiance from direction (a, b, c), into Input::fetched.
-    ambient,      ///< The ambient light on normal (a, b, c), into Input::fetched.
+    table,        ///< Row `immediate` of the ShaderFit, at the cosine `a`.
+    repeat,       ///< Goes to instruction `immediate` while `a` is true at any point.
+    texture,      ///< Parameter `immediate` at (a, b), into InputRegister::fetched. `c` scales the
+                  ///< footprint.
+    environment,  ///< The radiance from direction (a, b, c), into InputRegister::fetched.
+    ambient,      ///< The ambient light on normal (a, b, c), into InputRegister::fetched.
     // The rest occur only while compiling.
     constant,
     input,

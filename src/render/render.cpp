@@ -1,7 +1,7 @@
 #include "render/render.h"
 
-#include "compare/tiles.h"
-#include "shader/faults.h"
+#include "render/shader_faults.h"
+#include "render/tiles.h"
 
 namespace matprev {
 namespace {

@@ -4,8 +4,8 @@
 #include <tbb/parallel_for_each.h>
 
 #include "base/lists.h"
-#include "mesh/mtl.h"
-#include "mesh/obj.h"
+#include "import/obj/mtl.h"
+#include "import/obj/obj.h"
 
 namespace matprev {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "config/scene_spec.h"
-#include "scene/cache.h"
+#include "base/cache.h"
 #include "scene/texture.h"
 #include "scene/traced_mesh.h"
+#include "spec/scene_spec.h"
 
 namespace matprev {
 

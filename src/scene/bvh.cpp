@@ -87,16 +87,16 @@ void start_at_widest_corners(Mesh& mesh) {
     });
 }
 
-std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh, Haste haste) {
+std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh, BvhQuality quality) {
     RTCDevice device = shared_device();
     const std::shared_ptr<RTCGeometryTy> geometry(
         rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
     std::shared_ptr<RTCSceneTy> scene(rtcNewScene(device), rtcReleaseScene);
-    if (haste == Haste::building || !copy_widened_triangles(mesh, geometry.get())) {
+    if (quality == BvhQuality::fast_build || !copy_widened_triangles(mesh, geometry.get())) {
         share_triangles(mesh, geometry.get());
         rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
     }
-    if (haste == Haste::building) {
+    if (quality == BvhQuality::fast_build) {
         rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
         rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "config/scene_spec.h"
 #include "mesh/mesh.h"
+#include "spec/scene_spec.h"
 
 namespace matprev {
 

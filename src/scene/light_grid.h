@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "base/cache.h"
 #include "image/image.h"
-#include "scene/cache.h"
 
 namespace matprev {
 

@@ -1,7 +1,7 @@
 #include "scene/materials.h"
 
-#include "config/shader_material.h"
-#include "shader/programs.h"
+#include "import/hlsl/programs.h"
+#include "import/hlsl/shader_material.h"
 
 namespace matprev {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "config/presets.h"
 #include "image/image.h"
+#include "spec/presets.h"
 
 namespace matprev {
 

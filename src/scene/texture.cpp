@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "config/materialx_color.h"
+#include "image/primaries.h"
 #include "image/read.h"
 
 namespace matprev {

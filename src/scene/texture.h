@@ -1,9 +1,9 @@
 #pragma once
 
-#include "config/material.h"
+#include "base/cache.h"
 #include "contract/frame_view.h"
 #include "image/image.h"
-#include "scene/cache.h"
+#include "spec/material.h"
 
 namespace matprev {
 

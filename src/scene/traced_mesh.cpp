@@ -1,6 +1,6 @@
 #include "scene/traced_mesh.h"
 
-#include "scene/cache.h"
+#include "base/cache.h"
 
 namespace matprev {
 namespace {
@@ -25,9 +25,9 @@ MeshView TracedMesh::view(const MaterialTraits& needs, const RenderSettings& set
     // Work done beforehand pays in proportion to the paths that each triangle will see.
     const double paths =
         double(settings.width) * settings.height * settings.samples / double(mesh.triangles.size());
-    const Haste haste = paths > 8 ? Haste::tracing : Haste::building;
-    std::shared_ptr<RTCSceneTy>& bvh = bvhs_[size_t(haste)];
-    if (!bvh) bvh = build_bvh(mesh, haste);
+    const BvhQuality quality = paths > 8 ? BvhQuality::fast_trace : BvhQuality::fast_build;
+    std::shared_ptr<RTCSceneTy>& bvh = bvhs_[size_t(quality)];
+    if (!bvh) bvh = build_bvh(mesh, quality);
 
     if (needs.oriented && tangents_.empty()) tangents_ = compute_tangents(mesh);
     return {bvh.get(),

@@ -24,7 +24,7 @@ public:
     Warnings warnings;
 
 private:
-    mutable std::array<std::shared_ptr<RTCSceneTy>, 2> bvhs_;  ///< By Haste.
+    mutable std::array<std::shared_ptr<RTCSceneTy>, 2> bvhs_;  ///< By BvhQuality.
 
     mutable std::vector<Tangent> tangents_;
 };

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/vector.h"
+
+struct RTCSceneTy;
+
+namespace matprev {
+
+/// Two 16-byte rows, which is how the kernel fetches it.
+struct alignas(16) Vertex {
+    Float3 position;
+    float u = 0;
+    Float3 normal;
+    float v = 0;
+
+    bool operator==(const Vertex&) const = default;
+};
+
+struct alignas(16) Triangle {
+    std::array<uint32_t, 3> vertices{};
+    uint32_t slot = 0;  ///< Which of the mesh's materials it takes.
+};
+
+/// The direction of growing u at a triangle's corner; v grows along `sign * (normal x direction)`.
+struct alignas(16) Tangent {
+    Float3 direction;
+    float sign = 1;
+};
+
+struct MeshView {
+    RTCSceneTy* bvh = nullptr;
+    const Vertex* vertices = nullptr;
+    const Triangle* triangles = nullptr;
+    const Tangent* tangents = nullptr;  ///< Three per triangle, where a normal map needs them.
+
+    Float3 half_size;  ///< The mesh is centred on its origin.
+    bool single_slot = true;
+    bool inside_out = false;  ///< Its normals point into it.
+};
+
+}  // namespace matprev

@@ -1,0 +1,141 @@
+#include "import/document.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/lists.h"
+#include "import/extends.h"
+
+namespace matprev {
+namespace {
+
+using Kind = Node::Kind;
+
+/// Anything else is taken for the name of a preset.
+bool is_image(const fs::path& environment) { return environment.has_extension(); }
+
+Node list_of(Node item) {
+    Node list = Node::make(Kind::array, item.place);
+    list.children.push_back(std::move(item));
+    return list;
+}
+
+/// The `lights` of a preset's name or an image file.
+Node lights_of(const std::string& environment, const Place& place) {
+    Node light = Node::make(Kind::object, place);
+    light.set("type", Node::make(Kind::text, place, "environment"));
+    light.set(is_image(environment) ? "image" : "preset",
+              Node::make(Kind::text, place, environment));
+    return list_of(light);
+}
+
+/// A scene that shows `object` on the pedestal.
+Node studio_around(Node object, const Stage& stage) {
+    const Place place = object.place;
+    if (!stage.mesh.empty())
+        object.set("mesh", Node::make(Kind::text, Place::named("--mesh"), stage.mesh));
+    if (!stage.shape.empty())
+        object.set("shape", Node::make(Kind::text, Place::named("--shape"), stage.shape));
+    if (object.find("mesh") == nullptr && stage.shape.empty())
+        object.set("shape", Node::make(Kind::text, place, "ball"));
+
+    Node scene = Node::make(Kind::object, place);
+    scene.set("objects", list_of(std::move(object)));
+    scene.set("pedestal", parse_option_value("true", place));
+    return scene;
+}
+
+bool is_scene(const Node& root) {
+    if (root.find("objects") != nullptr) return true;
+    return root.find("model") == nullptr && root.find("extends") == nullptr &&
+           std::ranges::any_of(root.children, is_scene_key, &Node::key);
+}
+
+/// Light inside an object takes the usual number of samples to settle, even in the studio.
+bool lets_light_in(const ObjectSpec& object) {
+    return object.material && object.material->traits().translucent;
+}
+
+void flatten(const Node& node, const std::string& key, InputValues& values) {
+    if (node.key == "description" || node.key == "$schema" || key == "render.seed") return;
+    const auto is_number = [](const Node& item) { return item.is(Kind::number); };
+    if (node.is(Kind::array) && std::ranges::all_of(node.children, is_number)) {
+        std::vector<double> numbers(node.children.size());
+        std::ranges::transform(node.children, numbers.begin(), &Node::number);
+        values[key] = fmt::format("[{}]", fmt::join(numbers, ", "));
+    } else if (node.is(Kind::array) || node.is(Kind::object)) {
+        for (size_t i = 0; i < node.children.size(); ++i) {
+            const std::string step =
+                node.is(Kind::array) ? std::to_string(i) : excerpt(node.children[i].key);
+            flatten(node.children[i], key.empty() ? step : fmt::format("{}.{}", key, step), values);
+        }
+    } else {
+        values[key] = node.describe();
+    }
+}
+
+}  // namespace
+
+Document load_document(const fs::path& file, const Stage& stage,
+                       std::span<const Override> overrides, Models models) {
+    const Place place = Place::named(file.string());
+    Document document;
+    Reading reading;
+    Node scene;
+    bool in_studio = true;
+    if (Node object = Node::make(Kind::object, place); extension_of(file) == ".obj") {
+        if (!stage.mesh.empty())
+            object.fail("the input is a mesh already",
+                        "to use --mesh, give a material as the input");
+        object.set("mesh", Node::make(Kind::text, place, file.string()));
+        scene = studio_around(object, stage);
+    } else {
+        scene = load_input(file, reading);
+        in_studio = !is_scene(scene);
+        if (in_studio) {
+            object.set("material", scene);
+            scene = studio_around(object, stage);
+        } else if (!stage.shape.empty() || !stage.mesh.empty()) {
+            object.fail("--shape and --mesh apply to a material, and this is a scene",
+                        "change the scene with --set, as in --set objects.0.shape=ball");
+        }
+    }
+
+    if (!stage.environment.empty()) {
+        scene.set("lights", lights_of(stage.environment, Place::named("--env")));
+    } else if (scene.find("lights") == nullptr) {
+        scene.set("lights", lights_of(std::string(presets().front().name), place));
+    }
+
+    expand_materials(scene, reading);
+    for (const Override& change : overrides) {
+        apply_override(change, in_studio, scene);
+        expand_materials(scene, reading);
+    }
+    document.scene = parse_scene(scene, models);
+    // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
+    const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
+    if (in_studio && scene.find("material_units") == nullptr &&
+        std::ranges::all_of(document.scene.objects, is_shape))
+        document.scene.material_units = 5;
+    PictureSettings& render = document.scene.render;
+    if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
+        !std::ranges::any_of(document.scene.objects, lets_light_in)) {
+        render.samples = studio_samples;
+        document.values["render.samples"] = std::to_string(studio_samples);
+    }
+    document.files = std::move(reading.files);
+    append(document.files, render.files);
+    Warnings& warnings = document.scene.warnings;
+    warnings.insert(warnings.begin(), reading.warnings.begin(), reading.warnings.end());
+    // In the studio, the material's keys stand alone, as they do for --set.
+    if (in_studio && !document.scene.objects.empty()) {
+        Node& object = scene.find("objects")->children.at(0);
+        if (const Node* material = object.find("material")) flatten(*material, "", document.values);
+        std::erase_if(object.children, [](const Node& member) { return member.key == "material"; });
+    }
+    flatten(scene, "", document.values);
+    return document;
+}
+
+}  // namespace matprev

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "import/hlsl/harness.h"
+#include "import/hlsl/shaderlab.h"
+
+namespace matprev {
+
+class Spirv;
+
+/// The words that follow `#pragma` on each such line of a pass.
+using Pragmas = std::vector<std::vector<std::string>>;
+
+Pragmas pragmas_of(const Pass& pass);
+
+struct PassOptions {
+    std::vector<std::string> defined;  ///< Macros.
+    /// For a surface shader; otherwise the two functions are named.
+    std::optional<SurfacePragma> surface;
+    std::string vertex, fragment;
+};
+
+struct CompiledPass {
+    std::shared_ptr<const Spirv> module;
+    Harness harness;
+    std::vector<Uniform> uniforms;
+};
+
+/// Runs `step`, and puts `place` before the message of any Error.
+template <class Step>
+auto at_place(const std::string& place, Step step) {
+    try {
+        return step();
+    } catch (const Error& error) {
+        throw Error(place + ": " + error.what());
+    }
+}
+
+/// Compiles a pass of `file` with the stand-ins for Unity's includes, and adds the files that it
+/// includes to `files`. Code that this process has compiled before is only preprocessed.
+CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,
+                          std::vector<fs::path>& files);
+
+}  // namespace matprev

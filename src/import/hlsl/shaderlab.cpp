@@ -1,0 +1,368 @@
+#include "import/hlsl/shaderlab.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "import/hlsl/source.h"
+
+namespace matprev {
+namespace {
+
+constexpr int max_depth = 16;
+constexpr size_t max_properties = 1024, max_passes = 64;
+
+std::string uppercase(std::string text) {
+    for (char& c : text) c = c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c;
+    std::ranges::replace(text, ' ', '_');
+    return text;
+}
+
+/// What a SubShader holds.
+struct SubShader {
+    std::vector<Pass> passes;
+    Warnings warnings;
+    std::string refusal;
+};
+
+class Reader {
+public:
+    explicit Reader(const fs::path& file)
+        : text_(read_shader_source(file)), tokens_(tokenize(text_)) {
+        lab_.file = file;
+        end_.line = tokens_.empty() ? 1 : tokens_.back().line;
+    }
+
+    ShaderLab read() {
+        if (!accept("shader") || !peek().is_string()) {
+            fail(fmt::format("found {} where the shader should start", describe(peek())),
+                 R"(a .shader file starts with: Shader "Name" {)");
+        }
+        next();
+        Pass state;
+        read_block(state, 0);
+        const auto usable = std::ranges::find_if(subshaders_, [](const SubShader& subshader) {
+            return subshader.refusal.empty() && !subshader.passes.empty();
+        });
+        // A later SubShader is a fallback for old hardware, unless the first is another pipeline's.
+        if (!subshaders_.empty() && !subshaders_[0].refusal.empty() &&
+            (usable == subshaders_.end() || !other_pipeline_)) {
+            throw Error(subshaders_[0].refusal);
+        }
+        if (usable == subshaders_.end()) {
+            throw Error(
+                fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and "
+                            "UsePass are not supported",
+                            lab_.file.string()));
+        }
+        lab_.passes = usable->passes;
+        lab_.warnings = usable->warnings;
+        for (Pass& pass : lab_.passes)
+            pass.code.insert(pass.code.begin(), state.code.begin(), state.code.end());
+        return std::move(lab_);
+    }
+
+private:
+    const Token& peek() const { return position_ < tokens_.size() ? tokens_[position_] : end_; }
+
+    const Token& next() {
+        if (position_ == tokens_.size()) {
+            fail(
+                "the file ends too early",
+                "a } or ENDCG is missing; if the text has lost its line breaks, // hides the rest");
+        }
+        return tokens_[position_++];
+    }
+
+    /// ShaderLab ignores case.
+    bool accept(std::string_view word) {
+        if (lowercase(peek().text) != word) return false;
+        ++position_;
+        return true;
+    }
+
+    static std::string describe(const Token& token) {
+        return token.text.empty() ? "the end of the file"
+                                  : fmt::format("\"{}\"", excerpt(token.content()));
+    }
+
+    std::string located(std::string_view message) const {
+        const int line = position_ > 0 ? tokens_[position_ - 1].line : peek().line;
+        return fmt::format("{}:{}: {}", lab_.file.string(), line, message);
+    }
+
+    [[noreturn]] void fail(std::string_view problem, std::string_view advice) const {
+        throw Error(located(fmt::format("{}\n  {}", problem, advice)));
+    }
+
+    void expect(std::string_view symbol) {
+        if (const Token& token = next(); token.text != symbol)
+            fail(fmt::format("found {}", describe(token)), fmt::format("expected {}", symbol));
+    }
+
+    float number() {
+        const float sign = accept("-") ? -1 : 1;
+        accept("+");
+        const Token& token = next();
+        float value = 0;
+        const char* start = token.text.data();
+        if (token.is_word() ||
+            std::from_chars(start, start + token.text.size(), value).ec != std::errc())
+            fail(fmt::format("found {}", describe(token)), "expected a number");
+        return sign * value;
+    }
+
+    void skip_braces() {
+        expect("{");
+        for (int depth = 1; depth > 0;) {
+            const std::string& text = next().text;
+            depth += (text == "{" ? 1 : 0) - (text == "}" ? 1 : 0);
+        }
+    }
+
+    // Properties.
+
+    /// The words of `[Name(a, b)]`, after its bracket.
+    std::vector<std::string> attribute() {
+        std::vector<std::string> words(1);
+        while (!accept("]")) {
+            const Token& token = next();
+            if (token.text == "(" || token.text == ",") {
+                words.emplace_back();
+            } else if (token.text != ")") {
+                words.back() += (token.spaced && !words.back().empty() ? " " : "") + token.text;
+            }
+        }
+        return words;
+    }
+
+    static void apply_attribute(const std::vector<std::string>& words, Property& property) {
+        const std::string name = lowercase(words[0]), prefix = uppercase(property.name) + "_";
+        const auto keyword = [&](const char* suffix) {
+            return words.size() > 1 ? words[1] : prefix + suffix;
+        };
+        if (name == "gamma") property.gamma = true;
+        if (name == "normal") property.data = true;
+        if (name == "toggle" || name == "materialtoggle") property.keywords = {"", keyword("ON")};
+        if (name == "toggleoff") property.keywords = {keyword("OFF"), ""};
+        if (name != "keywordenum") return;
+        for (const std::string& choice : std::span(words).subspan(1))
+            property.keywords.push_back(prefix + uppercase(choice));
+    }
+
+    void read_type(Property& property) {
+        using enum Property::Kind;
+        static const std::map<std::string, Property::Kind> kinds{
+            {"float", number},  {"int", number},      {"integer", number}, {"range", number},
+            {"color", color},   {"vector", vector},   {"2d", texture},     {"rect", texture},
+            {"3d", texture},    {"2darray", texture}, {"any", texture},    {"cube", cube},
+            {"cubearray", cube}};
+        const Token& type = next();
+        const auto found = kinds.find(lowercase(type.text));
+        if (found == kinds.end()) {
+            fail(fmt::format("{} is not a type of property", describe(type)),
+                 "use Color, Vector, Float, Int, Range(low, high), 2D or Cube");
+        }
+        property.kind = found->second;
+        if (found->first != "range") return;
+        expect("(");
+        const float low = this->number();
+        expect(",");
+        const float high = this->number();
+        expect(")");
+        property.range = Range{min(low, high), max(low, high)};
+    }
+
+    void read_default(Property& property) {
+        if (property.is_image()) {
+            const std::string name = lowercase(next().content());
+            property.value = default_texel(name);
+            property.data = property.data || name == "bump" || name == "lineargray" ||
+                            names_normal_map(property.name);
+            if (peek().text == "{") skip_braces();
+        } else if (accept("(")) {
+            property.value = {number()};
+            while (property.value.size() < 4 && accept(",")) property.value.push_back(number());
+            expect(")");
+            property.value.resize(property.kind == Property::Kind::number ? 1 : 4, 1);
+        } else {
+            property.value.assign(property.kind == Property::Kind::number ? 1 : 4, number());
+        }
+    }
+
+    void read_properties() {
+        expect("{");
+        while (!accept("}")) {
+            std::vector<std::vector<std::string>> attributes;
+            while (accept("[")) attributes.push_back(attribute());
+            const Token& name = next();
+            if (!name.is_word())
+                fail(fmt::format("found {}", describe(name)), "expected a property's name");
+            Property property;
+            property.name = name.text;
+            expect("(");
+            while (!accept(",")) next();
+            read_type(property);
+            expect(")");
+            expect("=");
+            read_default(property);
+            accept(";");
+            for (const auto& words : attributes) apply_attribute(words, property);
+            if (lab_.properties.size() == max_properties)
+                fail("there are too many properties",
+                     fmt::format("the limit is {}", max_properties));
+            if (lab_.find(property.name) == nullptr) lab_.properties.push_back(std::move(property));
+        }
+    }
+
+    // SubShaders and passes.
+
+    CodeBlock read_code() {
+        const Token& start = tokens_[position_ - 1];
+        while (peek().text != "ENDCG" && peek().text != "ENDHLSL") next();
+        const size_t first = start.offset + start.text.size();
+        return {text_.substr(first, next().offset - first), start.line};
+    }
+
+    std::string state_value() {
+        if (!accept("[")) return lowercase(next().text);
+        const std::string name = next().text;
+        expect("]");
+        return fmt::format("[{}]", name);
+    }
+
+    SubShader& subshader() {
+        if (subshaders_.empty()) subshaders_.emplace_back();
+        return subshaders_.back();
+    }
+
+    void refuse(std::string_view message) {
+        if (subshader().refusal.empty()) subshader().refusal = located(message);
+    }
+
+    void ignore(std::string_view what) {
+        subshader().warnings.push_back(located(fmt::format("{} is ignored", what)));
+    }
+
+    void read_tags(Pass& state) {
+        expect("{");
+        while (!accept("}")) {
+            const std::string key = lowercase(next().content());
+            if (!accept("=")) continue;
+            const std::string value = lowercase(next().content());
+            if (key == "lightmode") state.light_mode = value;
+            if ((key == "renderpipeline" && !value.empty()) || value == "universalforward") {
+                other_pipeline_ = other_pipeline_ || subshaders_.size() == 1;
+                refuse(
+                    "URP and HDRP shaders are not supported\n  only the built-in pipeline's are");
+            }
+        }
+    }
+
+    void read_blend(Pass& state) {
+        if (!peek().is_word() && peek().text != "[") next();  // The number of a render target.
+        const bool off = accept("off");
+        state.source_factor = off ? "one" : state_value();
+        state.target_factor = off ? "zero" : state_value();
+    }
+
+    /// Words that neither this nor `read_block` knows are states that do not change a lone object.
+    void read_state(const std::string& word, Pass& state) {
+        if (word == "tags") {
+            read_tags(state);
+        } else if (word == "cull") {
+            state.cull = state_value();
+        } else if (word == "colormask") {
+            state.color_mask = state_value();
+        } else if (word == "blend") {
+            read_blend(state);
+        } else if (word == "grabpass") {
+            refuse(
+                "GrabPass is not supported\n  for refraction, use openpbr's transmission_weight");
+        } else if (word == "usepass") {
+            const std::string name = next().content();
+            if (!lowercase(name).ends_with("shadowcaster"))
+                ignore(fmt::format("UsePass \"{}\"", excerpt(name)));
+        } else if (word == "stencil") {
+            ignore("Stencil");
+        } else if (word == "blendop" || word == "alphatest" || word == "ztest") {
+            const std::string value = state_value();
+            if (value != "add" && value != "off" && value != "lequal" && value != "less")
+                ignore(fmt::format("{} {}", word, excerpt(value)));
+        }
+    }
+
+    void read_block(Pass& state, int depth) {
+        if (depth > max_depth) fail("blocks are nested too deeply", "look for a missing }");
+        expect("{");
+        const size_t first_pass = subshaders_.empty() ? 0 : subshader().passes.size();
+        std::optional<CodeBlock> program;
+        for (std::string word; (word = lowercase(next().text)) != "}";) {
+            if (word == "properties") {
+                read_properties();
+            } else if (word == "subshader" || word == "pass" || word == "category") {
+                if (word == "subshader") subshaders_.emplace_back();
+                Pass inner = state;
+                inner.code.clear();
+                read_block(inner, depth + 1);
+            } else if (word == "cginclude" || word == "hlslinclude") {
+                state.code.push_back(read_code());
+            } else if (word == "cgprogram" || word == "hlslprogram") {
+                if (program) add_pass(state, *program);
+                program = read_code();
+            } else if (word == "{") {
+                --position_;
+                skip_braces();
+            } else {
+                read_state(word, state);
+            }
+        }
+        if (program) add_pass(state, *program);
+        // An include block applies to all the programs beside it, even to earlier ones.
+        if (depth == 0 || subshaders_.empty()) return;
+        for (size_t i = first_pass; i < subshader().passes.size(); ++i) {
+            std::vector<CodeBlock>& code = subshader().passes[i].code;
+            code.insert(code.begin(), state.code.begin(), state.code.end());
+        }
+    }
+
+    void add_pass(Pass pass, const CodeBlock& program) {
+        if (subshader().passes.size() == max_passes)
+            fail("there are too many passes", fmt::format("the limit is {}", max_passes));
+        pass.code = {program};
+        subshader().passes.push_back(std::move(pass));
+    }
+
+    std::string text_;
+    std::vector<Token> tokens_;
+    size_t position_ = 0;
+    Token end_;
+    ShaderLab lab_;
+    std::vector<SubShader> subshaders_;
+    bool other_pipeline_ = false;
+};
+
+}  // namespace
+
+Property* ShaderLab::find(std::string_view name) {
+    const auto found = std::ranges::find(properties, name, &Property::name);
+    return found != properties.end() ? &*found : nullptr;
+}
+
+ShaderLab read_shaderlab(const fs::path& file) { return Reader(file).read(); }
+
+bool names_normal_map(std::string_view name) {
+    const std::string lower = lowercase(name);
+    return lower.find("bump") != std::string::npos || lower.find("normal") != std::string::npos;
+}
+
+std::vector<float> default_texel(std::string_view name) {
+    if (name == "white") return {1, 1, 1, 1};
+    if (name == "black") return {0, 0, 0, 1};
+    if (name == "red") return {1, 0, 0, 1};
+    if (name == "bump") return {0.5f, 0.5f, 1, 1};
+    return {0.5f, 0.5f, 0.5f, 1};
+}
+
+}  // namespace matprev

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "contract/settings.h"
+#include "import/hlsl/pass.h"
+
+namespace matprev {
+
+/// A user's shader with the values that one material gives it.
+struct UserShader {
+    ShaderLab lab;
+    std::string lighting;  ///< For an include file: the name of its function, after "Lighting".
+    std::vector<std::string> keywords;
+    float seconds = 0;  ///< What `_Time` reads.
+
+    /// A shader whose surface is given by the material, and lit by a function of an include file.
+    static UserShader around_lighting(const fs::path& file, const std::string& lighting);
+};
+
+/// The colour that a pass leaves is `source` times its own plus `target` times what was there.
+enum class BlendFactor : uint8_t { zero, one, alpha, one_minus_alpha };
+
+/// The passes that light an object, compiled.
+struct CompiledShader {
+    CompiledPass base;
+    std::optional<CompiledPass> add;  ///< ForwardAdd.
+    bool is_surface = false;
+    BlendFactor source = BlendFactor::one, target = BlendFactor::zero;
+    std::string cull;
+    std::optional<float> alpha_cutoff;
+    std::string place;  ///< Of the base pass.
+    Warnings warnings;
+};
+
+/// Adds each file that it reads to `files`, even if it fails.
+CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
+                              std::vector<fs::path>& files);
+
+}  // namespace matprev

@@ -1,0 +1,133 @@
+#include "import/inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/lists.h"
+#include "import/importers.h"
+#include "regression/report_folder.h"
+#include "spec/material.h"
+
+namespace matprev {
+namespace {
+
+using Kind = Node::Kind;
+using Group = std::vector<Input*>;
+
+bool is_json(const fs::path& file) { return extension_of(file) == ".json"; }
+
+FileKind kind_of_json(const Node& root, Models models) {
+    const auto has = [&](std::string_view key, Kind kind) {
+        return root.find(key) != nullptr && root.find(key)->is(kind);
+    };
+    if (has("objects", Kind::array)) return FileKind::scene;
+    if ((root.find("model") != nullptr && !has("model", Kind::object)) ||
+        has("extends", Kind::text))
+        return FileKind::material;
+    if (root.find("materials") != nullptr) return FileKind::manifest;
+    // A material in which "model" is misspelt.
+    const auto names_model = [names = model_names(models)](const Node& member) {
+        return !closest(member.key, {"model"}).empty() && contains(names, member.text);
+    };
+    return std::ranges::any_of(root.children, names_model) ? FileKind::material : FileKind::other;
+}
+
+std::string name_of(fs::path file) {
+    // "...json" must not become "..".
+    if (file.stem().string().find_first_not_of('.') != std::string::npos) file.replace_extension();
+    return file;
+}
+
+fs::path folder_of(const Input& input) {
+    return fs::absolute(input.file).lexically_normal().parent_path();
+}
+
+std::vector<Group> namesakes(std::vector<Input>& inputs) {
+    std::map<std::pair<size_t, std::string>, Group> by_name;
+    for (Input& input : inputs) by_name[{input.source, input.name}].push_back(&input);
+    std::vector<Group> groups;
+    for (auto& [name, group] : by_name) {
+        if (group.size() > 1) groups.push_back(std::move(group));
+    }
+    return groups;
+}
+
+/// a/jade.json and b/jade.json become a/jade and b/jade.
+void prefix_folders(const Group& group) {
+    fs::path common = folder_of(*group.front());
+    const auto within = [&](const Input* input) {
+        return *folder_of(*input).lexically_relative(common).begin() != "..";
+    };
+    if (std::ranges::all_of(group, [&](const Input* one) { return folder_of(*one) == common; }))
+        return;
+    while (!std::ranges::all_of(group, within)) common = common.parent_path();
+    for (Input* input : group)
+        input->name =
+            name_of((folder_of(*input) / input->file.filename()).lexically_relative(common));
+}
+
+/// toon.json, toon.mat and toon.shader become toon, toon-mat and toon-shader.
+void append_extensions(const Group& group) {
+    for (Input* input : group) {
+        if (const std::string extension = input->file.extension();
+            !extension.empty() && extension != ".json")
+            input->name = fmt::format("{}-{}", input->name, extension.substr(1));
+    }
+}
+
+}  // namespace
+
+FileKind kind_of(const fs::path& file, Models models) {
+    if (extension_of(file) == ".obj") return FileKind::mesh;
+    if (is_imported(file)) return FileKind::material;
+    constexpr size_t max_megabytes = 16;
+    try {
+        return kind_of_json(load_json(file, max_megabytes), models);
+    } catch (const Error&) {
+        std::error_code unreadable;
+        const bool huge = fs::file_size(file, unreadable) > max_megabytes << 20 && !unreadable;
+        return huge || !is_json(file) ? FileKind::other : FileKind::material;
+    }
+}
+
+std::vector<Input> find_inputs(const fs::path& path, Models models,
+                               std::vector<fs::path>& ignored) {
+    if (!fs::is_directory(path)) {
+        require_file(path);
+        const FileKind kind = kind_of(path, models);
+        if (kind == FileKind::other && !is_json(path)) return {};
+        return {{name_of(path.filename()), path, kind}};
+    }
+    std::vector<Input> inputs;
+    for (const fs::path& file :
+         find_files(path, [](const fs::path& one) { return is_json(one) || is_imported(one); })) {
+        const FileKind kind = kind_of(path / file, models);
+        if (kind == FileKind::material || kind == FileKind::scene) {
+            inputs.push_back({name_of(file), path / file, kind});
+        } else {
+            ignored.push_back(path / file);
+        }
+    }
+    return inputs;
+}
+
+void settle_names(std::vector<Input>& inputs) {
+    std::set<std::pair<size_t, std::string>> seen;
+    std::erase_if(inputs, [&](const Input& input) {
+        return !seen.emplace(input.source, folder_of(input) / input.file.filename()).second;
+    });
+    std::ranges::for_each(namesakes(inputs), prefix_folders);
+    std::ranges::for_each(namesakes(inputs), append_extensions);
+    for (Input& input : inputs) {
+        // A folder must not take the name of the gallery or of a sheet.
+        if (input.name == "index.html" ||
+            (input.name.starts_with("contact-sheet") && input.name.ends_with(".png")))
+            std::ranges::replace(input.name, '.', '-');
+    }
+    std::ranges::stable_sort(inputs, {}, &Input::name);
+}
+
+}  // namespace matprev

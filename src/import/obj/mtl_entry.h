@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+
+#include "spec/material.h"
+
+namespace matprev {
+
+/// One `newmtl` and the statements after it that matprev uses. Keywords are in lower case.
+struct MtlEntry {
+    struct Map {
+        TextureSpec texture;
+        float bump_multiplier = 1;
+    };
+
+    std::string name;
+    std::map<std::string, Rgb> values{};  ///< One number fills all three.
+    std::map<std::string, Map> maps{};    ///< By the value that each varies: "kd" for map_Kd.
+    std::vector<fs::path> missing_files{};
+};
+
+std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Warnings& warnings);
+
+}  // namespace matprev

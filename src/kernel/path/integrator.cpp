@@ -1,0 +1,103 @@
+#include "kernel/path/integrator.h"
+
+#include "kernel/path/shade.h"
+
+namespace matprev {
+
+void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
+    const auto for_each_pixel = [&](auto visit) {
+        for (int y = tile.y; y < tile.y + tile.height; ++y) {
+            for (int x = tile.x; x < tile.x + tile.width; ++x) {
+                visit(x, y, image[ptrdiff_t{y} * frame.settings.width + x]);
+            }
+        }
+    };
+    for_each_pixel([&](int x, int y, Rgba& pixel) {
+        pixel = {};
+        add_samples(frame, x, y, pixel);
+    });
+    trace_batch(frame);
+
+    // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
+    const auto samples = float(frame.samples());
+    for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
+        pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
+    });
+}
+
+/// A vector holds samples of one pixel where it can, which makes the most coherent packets.
+void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
+    auto remaining = size_t(frame.samples());
+    size_t index =
+        Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(frame.settings.samples)) +
+        uint32_t(frame.range.first);
+    while (remaining > 0) {
+        if (starts_.size() == batch_size) trace_batch(frame);
+        const size_t count = min(remaining, batch_size - starts_.size());
+        for (size_t done = 0; done < count; done += lanes) {
+            starts_.push({{float(x), float(y)}, UInt::counting_from(index + done)},
+                         first_lanes(count - done));
+        }
+        runs_[run_count_++] = {&pixel, count};
+        index += count;
+        remaining -= count;
+    }
+}
+
+[[gnu::flatten]] void Integrator::trace_batch(const FrameView& frame) {
+    starts_.for_each([&](const PixelSample& start, Mask active, size_t first) {
+        paths_[0].push(start_path(frame, start, UInt::counting_from(first)), active);
+    });
+    film_.reset(starts_.size());
+
+    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0 || walker_.has_arrivals(); ++bounce) {
+        Batch<Path>& paths = paths_[bounce % 2];
+        const Wavefront wavefront{
+            frame, bounce, film_, tracer_, walker_, shadows_, paths_[(bounce + 1) % 2]};
+        tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
+        walker_.hand_back(paths, hits_);
+        if (bounce > 0) cross_rects(wavefront, paths, hits_);
+        if (bounce > 0 && frame.bounce_cache.side > 0) use_bounce_cache(wavefront, paths, hits_);
+        shade_by_surface(wavefront, paths);
+        wavefront.finish();
+        walker_.finish(wavefront);
+        paths.clear();
+    }
+
+    if (frame.settings.background == Background::transparent) film_.apply_clarity(starts_.size());
+    if (frame.settings.color_space == ColorSpace::gamma && frame.layer <= Layer::albedo) {
+        film_.transform(starts_.size(), [](const Color& stored) {
+            return decode_srgb(min_each(stored, Color(1e12f)));
+        });
+    }
+    const bool controlled = frame.environment.open_sky.irradiance != nullptr;
+    size_t first = 0;
+    for (const Run& run : std::span(runs_).first(run_count_)) {
+        *run.pixel +=
+            controlled ? film_.controlled_sum(first, run.count) : film_.sum(first, run.count);
+        first += run.count;
+    }
+    starts_.clear();
+    run_count_ = 0;
+}
+
+/// Each pass collects the paths of one surface and finds the next surface that any path met.
+void Integrator::shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths) {
+    for (uint32_t surface = 0; surface != settled;) {
+        UInt next = settled;
+        arrivals_.clear();
+        paths.for_each([&](const Path& path, Mask active, size_t first) {
+            const Hit hit = hits_.load(first);
+            arrivals_.push({path, hit}, active & (hit.surface == surface));
+            next = select(active & (hit.surface > surface), min(next, hit.surface), next);
+        });
+        if (surface == no_surface) {
+            escape(wavefront, arrivals_);
+        } else if (arrivals_.size() > 0) {
+            shade(wavefront, wavefront.frame.surfaces[surface], arrivals_);
+        }
+        surface = min_of_lanes(next);
+    }
+}
+
+}  // namespace matprev

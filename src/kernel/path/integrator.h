@@ -1,0 +1,38 @@
+#pragma once
+
+#include "contract/kernel_api.h"
+#include "kernel/path/camera.h"
+#include "kernel/path/walker.h"
+
+namespace matprev {
+
+/// Renders tiles, a batch of paths at a time. It is large, so each thread keeps one.
+class Integrator {
+public:
+    void render_tile(const FrameView& frame, const Tile& tile, Rgba* image);
+
+private:
+    /// Consecutive paths of the batch that belong to one pixel.
+    struct Run {
+        Rgba* pixel = nullptr;
+        size_t count = 0;
+    };
+
+    void add_samples(const FrameView& frame, int x, int y, Rgba& pixel);
+    void trace_batch(const FrameView& frame);
+    void shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths);
+
+    Batch<PixelSample> starts_;
+    std::array<Run, batch_size> runs_;
+    size_t run_count_ = 0;
+
+    std::array<Batch<Path>, 2> paths_;
+    Batch<Hit> hits_;
+    Batch<Arrival> arrivals_;
+    Wavefront::ShadowQueues shadows_;
+    Tracer tracer_;
+    Walker walker_;
+    Film film_;
+};
+
+}  // namespace matprev

@@ -1,2 +1,0 @@
-#define TINYOBJLOADER_IMPLEMENTATION
-#include "mesh/tinyobj.h"

@@ -1,0 +1,12 @@
+add_host_sources(.)
+
+# Open Image Denoise is not linked: it is large, and is loaded when a picture asks for it.
+if(OpenImageDenoise_FOUND)
+  target_compile_definitions(matprev_host PUBLIC
+    MATPREV_DENOISER="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
+  target_include_directories(matprev_host SYSTEM PRIVATE
+    $<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_options(matprev_host INTERFACE LINKER:-rpath,$<TARGET_FILE_DIR:OpenImageDenoise>)
+else()
+  message(STATUS "Open Image Denoise 2 was not found: --denoise will not work")
+endif()

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "image/image.h"
+#include "spec/render_settings.h"
+
+// OpenColorIO, through OpenImageIO. Any thread may call these.
+namespace matprev {
+
+/// Turns linear Rec. 709 with straight alpha into the display's values.
+void apply_ocio(const OcioView& view, Image& image);
+
+std::string ocio_display_name(const OcioView& view);
+
+}  // namespace matprev

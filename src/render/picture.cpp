@@ -1,0 +1,115 @@
+#include "render/picture.h"
+
+#include <fmt/format.h>
+
+#include "base/lists.h"
+#include "image/view.h"
+#include "image/write.h"
+#include "post/denoise.h"
+#include "post/view_transform.h"
+#include "render/shader_faults.h"
+
+namespace matprev {
+namespace {
+
+/// In the order of Layer.
+constexpr std::array<std::string_view, 5> layer_channels{"RGBA", "RGB", "XYZ", "Z", "A"};
+
+/// Layers are clean long before the picture is, and clean guides make the denoiser flicker less.
+constexpr int min_layer_samples = 16, max_layer_samples = 64;
+
+Image render_layer(const KernelApi& kernel, FrameView frame, Layer layer, int samples,
+                   const OnProgress& on_progress) {
+    frame.layer = layer;
+    frame.range = {0, std::clamp(samples, min_layer_samples, max_layer_samples)};
+    frame.settings.samples = max(frame.settings.samples, frame.range.count);
+    Image image = render(kernel, frame, [&](double /*share*/) { on_progress(1); });
+    if (layer == Layer::depth) {
+        // Otherwise an outline would seem to lean toward the camera.
+        for (Rgba& pixel : image.pixels) pixel.rgb = straight_color(pixel);
+    }
+    return image;
+}
+
+Picture describe(Sampled sampled, const SceneSpec& spec, const Kernel& kernel, int frame) {
+    Picture picture{std::move(sampled), spec.render, metadata_of(spec, kernel, frame)};
+    picture.metadata["matprev.samples"] = std::to_string(picture.samples);
+    if (picture.noise_levels)
+        picture.metadata["matprev.noise"] = fmt::format("{:.3g}", *picture.noise_levels);
+    return picture;
+}
+
+}  // namespace
+
+Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame) {
+    return {{"Software", "matprev " MATPREV_VERSION},
+            {"matprev.version", MATPREV_VERSION},
+            {"matprev.isa", kernel.isa},
+            {"matprev.seed", std::to_string(spec.render.seed)},
+            {"matprev.settings", to_json(spec.render)},
+            {"matprev.frame", std::to_string(frame)},
+            {"matprev.degrees", fmt::format("{}", spec.turntable.degrees_at(frame))}};
+}
+
+void prepare_picture(const SceneSpec& spec) {
+    apply_view(Image(1, 1), spec.render.view);
+    if (spec.render.denoise) require_denoiser();
+}
+
+Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& kernel, int frame,
+                     const OnProgress& on_progress,
+                     const std::function<void(const Picture&)>& on_draft) {
+    const PictureSettings& settings = spec.render;
+    const Frame turned = scene.frame(spec.turntable.degrees_at(frame));
+    const auto on_pass = [&](const Sampled& pass) {
+        on_draft(describe(pass, spec, kernel, frame));
+    };
+    Picture picture =
+        describe(render_progressively(*kernel.api, turned.view(), settings, on_progress,
+                                      on_draft ? OnPass(on_pass) : OnPass()),
+                 spec, kernel, frame);
+    if (settings.noise_levels > 0 && picture.noise_levels > settings.noise_levels) {
+        picture.warnings.push_back(fmt::format(
+            "frame {} stopped at {} samples with noise {:.3g}, above the target of {}", frame,
+            picture.samples, picture.noise_levels.value_or(0), settings.noise_levels));
+    }
+
+    append(picture.warnings, take_shader_warnings(turned.view()));
+
+    std::set<Layer> needed = settings.layers;
+    if (settings.denoise) needed.insert({Layer::albedo, Layer::normal});
+    for (const Layer layer : needed)
+        picture.layers[layer] =
+            render_layer(*kernel.api, turned.view(), layer, picture.samples, on_progress);
+    if (settings.denoise) {
+        if (on_draft) on_draft(describe(picture, spec, kernel, frame));
+        picture.image = denoise(
+            picture.image,
+            {picture.layers[Layer::albedo], picture.layers[Layer::normal], spec.shadow_catcher},
+            [&] { on_progress(1); });
+    }
+    std::erase_if(picture.layers,
+                  [&](const auto& layer) { return !settings.layers.contains(layer.first); });
+    return picture;
+}
+
+Image as_displayed(const Picture& picture) {
+    return as_png_values(picture.image, picture.settings.view, 8);
+}
+
+void write_picture(const fs::path& file, const Picture& picture) {
+    const PictureSettings& settings = picture.settings;
+    if (extension_of(file) != ".png") {
+        Layers layers;
+        for (const auto& [layer, image] : picture.layers)
+            layers.push_back({layer_names[size_t(layer)], &image, layer_channels[size_t(layer)]});
+        write_image(file, picture.image, picture.metadata, layers);
+        return;
+    }
+    Metadata metadata = picture.metadata;
+    if (settings.bits == 8) metadata[dither_key] = "bayer";
+    write_png(file, as_png_values(picture.image, settings.view, settings.bits),
+              {settings.bits, is_srgb_display(settings.view)}, metadata);
+}
+
+}  // namespace matprev

@@ -1,0 +1,44 @@
+#include "spec/presets.h"
+
+namespace matprev {
+
+std::span<const Preset> presets() {
+    static const std::vector<Preset> all{
+        {.name = "studio",
+         .zenith = {0.2f, 0.205f, 0.215f},
+         .horizon = {0.04f, 0.042f, 0.048f},
+         .nadir = {0.025f, 0.026f, 0.03f},
+         .glows = {{-48, 40, 20, 16, 0.25f, {1.25f, 1.22f, 1.15f}},
+                   {68, 16, 12, 26, 0.3f, {0.6f, 0.66f, 0.76f}},
+                   {10, 0, 80, 80, 1, {0.3f, 0.3f, 0.31f}},
+                   {180, -16, 22, 22, 1, {0.075f, 0.08f, 0.09f}}},
+         .key_lights = {{-48, 40, 10, {0.72f, 0.7f, 0.66f}}, {130, 30, 10, {0.3f, 0.32f, 0.37f}}}},
+        {.name = "daylight",
+         .zenith = {0.15f, 0.24f, 0.46f},
+         .horizon = {0.42f, 0.5f, 0.6f},
+         .nadir = {0.16f, 0.155f, 0.14f},
+         .glows = {{-42, 50, 30, 30, 1, {0.6f, 0.55f, 0.42f}}},
+         .key_lights = {{-42, 50, 1.5f, {0.82f, 0.76f, 0.64f}}}},
+        {.name = "sunset",
+         .zenith = {0.08f, 0.12f, 0.26f},
+         .horizon = {0.3f, 0.18f, 0.2f},
+         .nadir = {0.03f, 0.026f, 0.04f},
+         .glows = {{62, 8, 55, 22, 1, {1.3f, 0.55f, 0.16f}}},
+         .key_lights = {{62, 17, 3, {0.95f, 0.58f, 0.27f}}}},
+        {.name = "overcast",
+         .zenith = {0.92f, 0.94f, 0.97f},
+         .horizon = {0.42f, 0.43f, 0.45f},
+         .nadir = {0.2f, 0.2f, 0.2f},
+         .glows = {{-40, 50, 35, 35, 1, {1.1f, 1.07f, 1}}},
+         .key_lights = {}},
+    };
+    return all;
+}
+
+std::vector<std::string_view> preset_names() {
+    std::vector<std::string_view> names;
+    for (const Preset& preset : presets()) names.push_back(preset.name);
+    return names;
+}
+
+}  // namespace matprev

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "spec/lights.h"
+#include "spec/material.h"
+#include "spec/render_settings.h"
+
+namespace matprev {
+
+enum class Shape : uint8_t { sphere, plane, ball, mesh };
+
+struct ObjectSpec {
+    Shape shape = Shape::sphere;
+    fs::path mesh;
+    std::string place;  ///< Where it is described, for messages.
+    Transform transform;
+    int segments = 0;       ///< Around a sphere or ball; 0 leaves it to the material.
+    bool smooth = false;    ///< Smooths the faces of a mesh that have no normals or group.
+    bool backdrop = false;  ///< Is neither framed nor turned.
+    std::optional<MaterialSpec> material;
+    std::map<std::string, MaterialSpec> named_materials;  ///< By the mesh's `usemtl` names.
+};
+
+struct CameraSpec {
+    std::optional<Double3> position, target;
+    double fov_degrees = 28;
+    double azimuth_degrees = 0, elevation_degrees = 20;  ///< Used when there is no position.
+};
+
+enum class Spin : uint8_t { object, camera, lights };
+
+struct TurntableSpec {
+    int frames = 36;
+    bool frames_given = false;
+    Spin spin = Spin::object;
+    std::optional<Double3> pivot;
+
+    double degrees_at(int frame) const { return 360.0 * (frame - 1) / frames; }
+};
+
+struct SceneSpec {
+    std::vector<ObjectSpec> objects;
+    std::vector<LightSpec> lights;
+    bool pedestal = false, reference_balls = false;
+    bool shadow_catcher = false;  ///< An unseen ground, in place of any pedestal.
+    double material_units = 1;    ///< How many of a material's units of length make one here.
+    CameraSpec camera;
+    PictureSettings render;
+    TurntableSpec turntable;
+    Warnings warnings;
+};
+
+bool is_scene_key(std::string_view key);
+
+/// Validates a scene whose materials have been expanded, and throws all its faults together.
+SceneSpec parse_scene(const Node& root, Models models);
+
+}  // namespace matprev

@@ -1,0 +1,176 @@
+#include "spec/schema.h"
+
+#include <scene_schema_text.h>
+
+#include <nlohmann/json.hpp>
+
+#include "spec/material.h"
+#include "spec/presets.h"
+#include "spec/reference.h"
+
+namespace matprev {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json of_type(const char* type) { return {{"type", type}}; }
+
+Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
+
+Json described(Json schema, const char* help) {
+    schema["description"] = help;
+    return schema;
+}
+
+Json one_name_of(Names names) {
+    return {{"enum", std::vector<std::string>(names.begin(), names.end())}};
+}
+
+Json number_in(Range range) {
+    return {{"type", "number"}, {"minimum", range.low}, {"maximum", range.high}};
+}
+
+Json list_of(const Json& item, int size) {
+    return {{"type", "array"}, {"items", item}, {"minItems", size}, {"maxItems", size}};
+}
+
+Json number_or_list(Range range, int size) {
+    return any_of({number_in(range), list_of(number_in(range), size)});
+}
+
+Json object_of(const Json& properties, const char* required) {
+    return {{"type", "object"},
+            {"properties", properties},
+            {"required", Json::array({required})},
+            {"additionalProperties", false}};
+}
+
+Json color_in(Range range) {
+    const Json hex{{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
+    const Json srgb =
+        object_of({{"srgb", number_or_list({0, encode_srgb(range.high)}, 3)}}, "srgb");
+    return any_of({number_or_list(range, 3), hex, srgb});
+}
+
+Json texture_with(Json properties) {
+    properties["texture"] = of_type("string");
+    properties["tiling"] = number_or_list(uv_range, 2);
+    properties["offset"] = number_or_list(uv_range, 2);
+    properties["color_space"] = one_name_of(encoding_names);
+    return object_of(properties, "texture");
+}
+
+Json parameter_schema(const ParamInfo& parameter) {
+    if (parameter.kind == ParamKind::direction)
+        return {{"$ref", "#/$defs/normal"}, {"description", parameter.help}};
+    const std::string fallback = describe_default(parameter);
+    Json schema;
+    if (parameter.kind == ParamKind::choice) {
+        schema = one_name_of(parameter.choices);
+    } else if (parameter.kind == ParamKind::flag) {
+        schema = of_type("boolean");
+    } else {
+        const Json constant = parameter.kind == ParamKind::color ? color_in(parameter.range)
+                                                                 : number_in(parameter.range);
+        schema = any_of({constant, texture_with({{"tint", constant},
+                                                 {"low", constant},
+                                                 {"channel", one_name_of(channel_names)}})});
+    }
+    schema["description"] = parameter.help;
+    schema["default"] =
+        parameter.kind == ParamKind::choice ? Json(fallback) : Json::parse(fallback);
+    return schema;
+}
+
+/// Adds the keys that every model has.
+Json alternative(std::string_view name, std::string_view summary, const Json& own) {
+    Json properties{{"model", {{"const", name}, {"description", summary}}}};
+    properties.update(own);
+    properties["normal"] = {{"$ref", "#/$defs/normal"}};
+    for (const char* key : {"extends", "description", "$schema"})
+        properties[key] = of_type("string");
+    return {{"title", name}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+Json model_schema(const ModelInfo& model) {
+    Json parameters = Json::object();
+    for (const ParamInfo& parameter : model.parameters)
+        parameters[std::string(parameter.name)] = parameter_schema(parameter);
+    return alternative(model.text.name, model.text.summary, parameters);
+}
+
+Json shader_schema() {
+    const auto key = [](const char* type, const char* help) {
+        return described(of_type(type), help);
+    };
+    const ParamInfo color{
+        "color", ParamKind::color, Rgb(0.8f), {0, 4}, "A lighting function's albedo.", {}};
+    return alternative(
+        "shader", "Your own Unity shader.",
+        {{"file", key("string", "A .shader, or an include with a lighting function.")},
+         {"lighting", key("string", "The lighting function's name, without Lighting.")},
+         {"color", parameter_schema(color)},
+         {"surface", key("object", "Further members of the lighting function's surface.")},
+         {"properties", key("object", "By their names in the source. Colours are sRGB.")},
+         {"keywords", key("array", "The shader keywords that are on.")},
+         {"time", key("number", "Seconds, for _Time.")}});
+}
+
+Json material_body(Models models) {
+    std::vector<Json> alternatives;
+    for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
+    if (models.size() > 1) alternatives.push_back(shader_schema());
+    return {{"type", "object"},
+            {"anyOf", alternatives},
+            {"if", {{"not", {{"required", Json::array({"extends"})}}}}},
+            {"then", {{"required", Json::array({"model"})}}}};
+}
+
+Json normal_map_schema() {
+    return any_of(
+        {of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
+                                          {"convention", one_name_of(convention_names)}})});
+}
+
+std::string document(const char* title, const Json& body, const Json& definitions) {
+    Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
+    schema.update(body);
+    schema["$defs"] = definitions;
+    return schema.dump(2) + "\n";
+}
+
+}  // namespace
+
+std::string material_schema(Models models) {
+    return document("matprev material", material_body(models), {{"normal", normal_map_schema()}});
+}
+
+std::string scene_schema(Models models) {
+    return document("matprev scene", Json::parse(scene_schema_text),
+                    {{"material", any_of({of_type("string"), material_body(models)})},
+                     {"triple", list_of(of_type("number"), 3)},
+                     {"color", color_in({0, 100})},
+                     {"preset", one_name_of(preset_names())},
+                     {"normal", normal_map_schema()}});
+}
+
+std::string manifest_schema() {
+    const auto names = [](const Json& name, const char* help) {
+        return described(any_of({name, {{"type", "array"}, {"items", name}}}), help);
+    };
+    const Json text = of_type("string"), changes{{"$ref", "#/$defs/changes"}};
+    const Json shapes{{"enum", {"ball", "sphere", "plane"}}};
+    const Json properties{
+        {"materials", names(text, "Files and folders, relative to this file.")},
+        {"shapes", names(any_of({shapes, text}), "Built-in shapes or OBJ files.")},
+        {"environments", names(any_of({one_name_of(preset_names()), text}), "Presets or images.")},
+        {"settings",
+         described({{"type", "object"}, {"additionalProperties", changes}}, "Named variants.")},
+        {"set", changes},
+        {"description", text},
+        {"$schema", text}};
+    return document("matprev batch manifest", object_of(properties, "materials"),
+                    {{"changes", described(of_type("object"), "Values by their --set paths.")}});
+}
+
+}  // namespace matprev

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "base/vector.h"
+#include "base/color.h"
 
 struct RTCSceneTy;
 
@@ -30,6 +30,11 @@ struct alignas(16) Tangent {
     float sign = 1;
 };
 
+/// A vertex's place in the second UV set, as one row.
+struct alignas(16) SecondUv {
+    float u = 0, v = 0;
+};
+
 struct MeshView {
     RTCSceneTy* bvh = nullptr;
     const Vertex* vertices = nullptr;
@@ -39,6 +44,12 @@ struct MeshView {
     Float3 half_size;  ///< The mesh is centred on its origin.
     bool single_slot = true;
     bool inside_out = false;  ///< Its normals point into it.
+
+    const Rgba* colors = nullptr;          ///< One per vertex, linear. Null stands for white.
+    const SecondUv* second_uvs = nullptr;  ///< One per vertex. Null stands for the first set.
+    /// One per triangle, where a material is solid: twice the number of its connected shell, plus 1
+    /// if that shell's normals point into the solid.
+    const uint32_t* shells = nullptr;
 };
 
 }  // namespace matprev

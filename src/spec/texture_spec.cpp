@@ -1,6 +1,45 @@
 #include "spec/texture_spec.h"
 
 namespace matprev {
+namespace {
+
+void read_wrap(const Node& node, Sampler& sampler) {
+    const bool is_list = node.is(Node::Kind::array);
+    if (is_list && node.children.size() != 2)
+        node.fail("a list of wrap modes needs two",
+                  R"(one for u and one for v: ["repeat", "clamp"])");
+    sampler.wrap_u = Wrap(to_choice(is_list ? node.children[0] : node, wrap_mode_names));
+    sampler.wrap_v = Wrap(to_choice(is_list ? node.children[1] : node, wrap_mode_names));
+}
+
+}  // namespace
+
+std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity) {
+    if (identity.empty()) identity = checksum_of(bytes);
+    return std::make_shared<EmbeddedImage>(EmbeddedImage{std::move(bytes), std::move(identity)});
+}
+
+bool has_tiles(const fs::path& file) {
+    const std::string name = file.filename().string();
+    return name.find("<UDIM>") != std::string::npos || name.find("<UVTILE>") != std::string::npos;
+}
+
+void cut_out(TextureSpec& map, const TextureSpec& opacity) {
+    if (map.tiling != opacity.tiling || map.offset != opacity.offset ||
+        has_tiles(map.file) != has_tiles(opacity.file))
+        return;
+    const bool is_same_image = map.file == opacity.file && map.embedded == opacity.embedded;
+    // An image that is cut out by its own brightness has no hidden colour.
+    if (map.channel == Channel::alpha || (is_same_image && opacity.channel != Channel::alpha))
+        return;
+    map.opacity = std::make_shared<TextureSpec>(opacity);
+}
+
+void cut_out_by_alpha(TextureSpec& map) {
+    TextureSpec alpha = map;
+    alpha.channel = Channel::alpha;
+    cut_out(map, alpha);
+}
 
 TextureSpec read_texture(const Node& node, Fields& fields) {
     TextureSpec texture;
@@ -11,6 +50,19 @@ TextureSpec read_texture(const Node& node, Fields& fields) {
     fields.read("tiling", texture.tiling, to_pair, uv_range);
     fields.read("offset", texture.offset, to_pair, uv_range);
     fields.read("color_space", texture.encoding, to_choice, encoding_names);
+    fields.with("wrap", [&](const Node& value) { read_wrap(value, texture.sampler); });
+    fields.read("border", texture.sampler.border.rgb, to_color, Range{0, any_number.high});
+    fields.read("filter", texture.sampler.nearest, to_choice, texture_filter_names);
+    fields.with("alpha_is_opacity", [&](const Node& value) {
+        if (to_flag(value)) cut_out_by_alpha(texture);
+    });
+    return texture;
+}
+
+TextureSpec read_texture_name(const Node& node) {
+    TextureSpec texture;
+    texture.file = to_path(node);
+    texture.place = node.place.describe();
     return texture;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
+#include "contract/texture_view.h"
 #include "json/values.h"
 
 namespace matprev {
@@ -10,21 +12,49 @@ namespace matprev {
 enum class Encoding : uint8_t { automatic, srgb, linear, acescg };
 inline constexpr std::array<std::string_view, 4> encoding_names{"auto", "srgb", "linear", "acescg"};
 
-enum class Channel : uint8_t { red, green, blue, alpha, all };
 inline constexpr std::array<std::string_view, 4> channel_names{"r", "g", "b", "a"};
+inline constexpr std::array<std::string_view, 4> wrap_mode_names{"repeat", "clamp", "mirror",
+                                                                 "border"};
+inline constexpr std::array<std::string_view, 2> texture_filter_names{"bilinear", "point"};
 
 inline constexpr std::array<std::string_view, 2> convention_names{"opengl", "directx"};
 inline constexpr Range normal_strength_range{0, 16};
 inline constexpr Range uv_range{-1e6, 1e6};
 
+/// The bytes of an image file that a model holds.
+struct EmbeddedImage {
+    std::string bytes;
+    std::string identity;  ///< Differs whenever the bytes do.
+};
+
+/// Without an `identity`, it takes a checksum.
+std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity = {});
+
 struct TextureSpec {
-    fs::path file;
+    fs::path file;      ///< May stand for UDIM tiles. Of an embedded image, only its name.
     std::string place;  ///< Where it is named, for messages.
     Encoding encoding = Encoding::automatic;
     Channel channel = Channel::all;
     Float2 tiling{1, 1}, offset;
+    Sampler sampler{};
+    int max_side = 0;  ///< Mip levels that are larger go unused. 0 for no limit.
+    std::shared_ptr<const EmbeddedImage> embedded{};
+    bool normal_map = false;                       ///< Z follows from X and Y if the file has none.
+    std::shared_ptr<const TextureSpec> opacity{};  ///< Set by `cut_out`.
 };
+
+/// Whether the file's name holds <UDIM> or <UVTILE>.
+bool has_tiles(const fs::path& file);
+
+/// Says that `map` shows only where `opacity` is above 0, so that its clear texels lend no colour
+/// to their neighbours. The opacity becomes the map's alpha. Does nothing unless the two line up.
+void cut_out(TextureSpec& map, const TextureSpec& opacity);
+void cut_out_by_alpha(TextureSpec& map);
 
 /// The keys that every kind of texture has.
 TextureSpec read_texture(const Node& node, Fields& fields);
+
+/// A texture that is written as a bare file name.
+TextureSpec read_texture_name(const Node& node);
+
 }  // namespace matprev

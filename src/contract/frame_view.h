@@ -72,15 +72,14 @@ struct OpenSky {
     float cap = 0;  ///< Radiance counts up to this, as a sun would put creases in the grids.
 };
 
-/// The mean light that bounced rays find in each cell of space. While `cells` is null, the frame is
-/// a pilot: each pixel is one path's light, and its alpha is `first_label` plus the cell's index.
+/// The mean radiance that bounced rays find in each cell of space. A pilot pass fills it.
 struct BounceCache {
     static constexpr uint32_t first_label = 2;
     /// Typical of a first bounce, so that roulette and the firefly limit treat pilots as usual.
     static constexpr float pilot_throughput = 0.5f;
 
     const Rgba* cells = nullptr;  ///< `alpha` counts the paths.
-    uint32_t side = 0;            ///< Cells along each axis; 0 for no cache.
+    uint32_t side = 0;            ///< Cells along each axis.
     Float3 focus;                 ///< Cells are smallest within `radius` of here.
     float radius = 1;
 };
@@ -116,8 +115,35 @@ struct SampleRange {
     int count = 0;  ///< 0 takes all of `settings.samples`.
 };
 
+/// Every way in which the default estimator departs from plain path tracing. `settings.exact`
+/// turns them all off.
+struct Shortcuts {
+    // These act on each path alone.
+    bool firefly_limit = true;
+    bool regularization = true;  ///< Microfacets are roughened after a wide bounce.
+    bool long_steps = true;      ///< Deep random walks take ever longer steps.
+    // These need many samples in one pass, so passes of few samples cannot be averaged over them.
+    bool control_variate = true;
+    bool bounce_cache = true;
+    bool shadow_roulette = true;
+
+    static constexpr Shortcuts none() { return {false, false, false, false, false, false}; }
+    /// Only those that leave the samples independent of one another.
+    static constexpr Shortcuts per_path() {
+        return {.control_variate = false, .bounce_cache = false, .shadow_roulette = false};
+    }
+};
+
+enum class RenderPass : uint8_t {
+    image,
+    /// Each pixel is one path. Its colour is the radiance that the path found beyond a cell of the
+    /// BounceCache, and its alpha is `first_label` plus that cell's index.
+    pilot
+};
+
 struct FrameView {
     RenderSettings settings;
+    RenderPass pass = RenderPass::image;
     Layer layer = Layer::picture;
     SampleRange range;
     Affine<float> camera;          ///< X and Y are one pixel long on a film at distance 1 along -Z.
@@ -130,9 +156,8 @@ struct FrameView {
     std::span<const SurfaceView> surfaces;
     std::span<const LightView> lights;
     EnvironmentView environment;
-    /// Whether to take the shortcuts that passes of few samples cannot be averaged over: the open
-    /// sky, the bounce cache and roulette on shadow rays.
-    bool economical = false;
+    Shortcuts shortcuts;
+    bool economical = true;  ///< False stands for `shortcuts = Shortcuts::per_path()`.
     BounceCache bounce_cache;
 
     int samples() const { return range.count > 0 ? range.count : settings.samples; }

@@ -17,7 +17,7 @@ Image render_tiles(const KernelApi& kernel, const FrameView& frame, int side,
 /// How many paths should fill the BounceCache; 0 where it does not pay or is not wanted.
 double pilot_count(const FrameView& frame) {
     const RenderSettings& settings = frame.settings;
-    const bool wanted = frame.economical && frame.layer == Layer::picture &&
+    const bool wanted = frame.shortcuts.bounce_cache && frame.layer == Layer::picture &&
                         settings.shading == Shading::path && settings.max_bounces >= 3;
     const double count = double(settings.width) * settings.height * frame.samples() / 12;
     return wanted && count >= 20'000 ? min(count, 1e6) : 0;
@@ -33,9 +33,10 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, do
     settings.samples = 1;
     settings.background = Background::color;
     settings.filter = PixelFilter::box;
+    frame.pass = RenderPass::pilot;
     frame.range = {};
     frame.camera = frame.camera * scaling({1 / zoom, 1 / zoom, 1}).rounded();
-    frame.environment.open_sky = {};
+    frame.shortcuts.control_variate = false;
 
     const uint32_t side = frame.bounce_cache.side;
     std::vector<Rgba> cells(size_t{8} * side * side * side);
@@ -51,9 +52,14 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, do
 }  // namespace
 
 Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress) {
-    if (!frame.economical) frame.environment.open_sky = {};
+    Shortcuts& shortcuts = frame.shortcuts;
+    if (!frame.economical) shortcuts = Shortcuts::per_path();
+    if (frame.settings.exact) shortcuts = Shortcuts::none();
+    if (frame.environment.open_sky.irradiance == nullptr) shortcuts.control_variate = false;
+    const double count = pilot_count(frame);
+    shortcuts.bounce_cache = count > 0;
     std::vector<Rgba> cells;
-    if (const double count = pilot_count(frame); count > 0) {
+    if (shortcuts.bounce_cache) {
         // Surfaces cross a number of cells that grows with the square of the side.
         frame.bounce_cache.side = uint32_t(min(sqrt(count / 120), 44.0));
         cells = fill_bounce_cache(kernel, frame, count);

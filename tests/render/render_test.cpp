@@ -47,6 +47,36 @@ TEST_F(Render, InstructionSetsAgreeOnEveryModel) {
     }
 }
 
+TEST_F(Render, InstructionSetsAgreeOnGlassSubsurfaceAndShaders) {
+    write("toon.shader", R"(Shader "Toon" { SubShader {
+        CGPROGRAM
+        #pragma surface surf Steps
+        struct Input { float2 uv_MainTex; };
+        half4 LightingSteps(SurfaceOutput s, half3 lightDir, half atten) {
+            half lit = smoothstep(0, 0.5, dot(s.Normal, lightDir));
+            return half4(s.Albedo * _LightColor0.rgb * lit * atten, 1);
+        }
+        void surf(Input IN, inout SurfaceOutput o) { o.Albedo = half3(0.7, 0.4, 0.2); }
+        ENDCG
+    } })");
+    for (
+        const char* material :
+        {R"({"model": "openpbr", "transmission_weight": 1, "transmission_color": 0.5, "transmission_depth": 1})",
+         R"({"model": "openpbr", "subsurface_weight": 1, "subsurface_radius": 0.3})",
+         R"("toon.shader")"}) {
+        const TestScene scene{.material = material,
+                              .lights = R"({"type": "environment", "preset": "overcast"},
+                                           {"type": "point", "position": [2, 3, 3]})",
+                              .camera = "{}",
+                              .render = R"("samples": 4)",
+                              .other = R"("pedestal": true)"};
+        const Image usual = render(scene);
+        // Rounding sends a few paths another way, so blocks of pixels are compared.
+        for (const std::string& isa : supported_isas())
+            EXPECT_LT(levels_between(usual, render(scene, 0, isa), 5), 0.3) << material << isa;
+    }
+}
+
 TEST_F(Render, TheThreadCountChangesNoPixel) {
     const TestScene scene = busy_scene("blinn_phong", R"("samples": 101)");
     const Image usual = render(scene);

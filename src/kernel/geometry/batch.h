@@ -30,7 +30,7 @@ struct Path {
     Color throughput;
     Float pdf;        ///< Of the direction, for multiple importance sampling.
     Float travelled;  ///< From the camera to the ray's origin, for texture footprints.
-    Float blur;       ///< The least alpha of the microfacets that it meets.
+    Float min_alpha;  ///< The least alpha of the microfacets that it meets.
     UInt sample;      ///< Index into the Sequence.
     UInt slot;        ///< Index into the Film.
     UInt history;
@@ -74,20 +74,5 @@ struct Dimensions {
         return bounce << 16 | (0x8000 + 2 * step + part);
     }
 };
-
-/// Dims light that has bounced, where it is bright enough to leave a firefly. This is biased.
-inline Color limit_firefly(const Color& light, const RenderSettings& settings,
-                           uint32_t reflections) {
-    if (settings.exact || reflections < 2) return light;
-    constexpr float limit = 10;
-    return light * (limit / max(max_component(light), limit));
-}
-
-/// Roughens what a path meets after a wide bounce, which blurs caustics instead of leaving them as
-/// sparks (Kaplanyan and Dachsbacher 2013). This is biased.
-inline Float blur_after(Float blur, Float pdf, const RenderSettings& settings) {
-    constexpr float most = 0.35f;
-    return settings.exact ? blur : max(blur, most / (1 + pdf));
-}
 
 }  // namespace matprev

@@ -6,11 +6,9 @@
 namespace matprev {
 namespace {
 
-// Which parts of a shadow ray's light are still on their way.
-constexpr uint32_t direct_bit = 1, wrapped_bit = 2;
-
 UInt parts_blocked_by(uint32_t object, const ShadowRay& shadow) {
-    return select(shadow.owner == object, UInt(direct_bit), UInt(direct_bit | wrapped_bit));
+    return select(shadow.owner == object, UInt(Tracer::direct_bit),
+                  UInt(Tracer::direct_bit | Tracer::wrapped_bit));
 }
 
 UInt bit_if_lit(const Color& light, uint32_t bit) {
@@ -92,8 +90,7 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
     }
 }
 
-[[gnu::flatten]] void Tracer::trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays,
-                                            Film& film) {
+[[gnu::flatten]] void Tracer::trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays) {
     rays.for_each([&](const ShadowRay& shadow, Mask /*active*/, size_t first) {
         arriving_.store(
             first, bit_if_lit(shadow.direct, direct_bit) | bit_if_lit(shadow.wrapped, wrapped_bit));
@@ -106,13 +103,6 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
         [&](Objects objects, const Selection& near) {
             block_by_objects(frame, objects, near, rays);
         });
-    rays.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
-        const UInt parts = arriving_.load(first);
-        const Color light = where((parts & direct_bit) != 0, shadow.direct) +
-                            where((parts & wrapped_bit) != 0, shadow.wrapped);
-        film.add(shadow.slot, light, active & (parts != 0));
-    });
-    rays.clear();
 }
 
 [[gnu::noinline, gnu::flatten]] void Tracer::block_by_objects(const FrameView& frame,

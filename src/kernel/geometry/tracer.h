@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/path/film.h"
+#include "kernel/geometry/batch.h"
 
 namespace matprev {
 
@@ -16,8 +16,18 @@ public:
     /// Stores the nearest hit of each path at the same index of `hits`.
     void intersect(const FrameView& frame, Batch<Path>& paths, Query query, Batch<Hit>& hits);
 
-    /// Adds the light of the rays that get through to `film`, and empties `rays`.
-    void trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays, Film& film);
+    /// Finds what blocks each ray, for `unblocked` to tell.
+    void trace_shadows(const FrameView& frame, Batch<ShadowRay>& rays);
+
+    /// The light that gets through, of the vector at `first` of the rays that were last traced.
+    Color unblocked(const ShadowRay& shadow, size_t first) const {
+        const UInt parts = arriving_.load(first);
+        return where((parts & direct_bit) != 0, shadow.direct) +
+               where((parts & wrapped_bit) != 0, shadow.wrapped);
+    }
+
+    /// Which parts of a shadow ray's light are still on their way.
+    static constexpr uint32_t direct_bit = 1, wrapped_bit = 2;
 
 private:
     struct MeshRay {

@@ -7,23 +7,23 @@
 namespace matprev {
 
 /// Light that reaches a point from one direction, if nothing is in the way.
-struct Incident {
+struct LightSample {
     Vec3 direction;
     Float distance = infinity;
     Color color;  ///< Radiance; for a punctual light, what R multiplies.
     Float pdf;    ///< Per steradian; unused for a punctual light.
 };
 
-inline Incident toward(const Vec3& target, const Vec3& position) {
+inline LightSample toward(const Vec3& target, const Vec3& position) {
     const Float distance = max(length(target - position), 1e-9f);
     return {(target - position) / distance, distance, {}, {}};
 }
 
-inline Incident punctual_light(const LightView& light, const Vec3& position) {
+inline LightSample punctual_light(const LightView& light, const Vec3& position) {
     const Vec3 axis(light.frame.z);
     if (light.kind == LightKind::directional) return {axis, infinity, Color(light.color), {}};
 
-    Incident incident = toward(Vec3(light.frame.origin), position);
+    LightSample incident = toward(Vec3(light.frame.origin), position);
     Float falloff = 1 / square(incident.distance);
     if (light.kind == LightKind::spot) {
         falloff = falloff * smoothstep((dot(incident.direction, axis) - light.cos_outer) /
@@ -72,8 +72,8 @@ inline Radiance disc_radiance(const LightView& light, const Vec3& direction) {
 }
 
 /// A random direction toward a rect, a disc or the environment.
-inline Incident sample_extended_light(const FrameView& frame, const LightView& light,
-                                      const Vec3& position, Vec2 u) {
+inline LightSample sample_extended_light(const FrameView& frame, const LightView& light,
+                                         const Vec3& position, Vec2 u) {
     if (light.kind == LightKind::environment) {
         const EnvironmentSample sample = sample_environment(frame.environment, u);
         return {sample.direction, infinity, sample.radiance.color, sample.radiance.pdf};
@@ -83,7 +83,7 @@ inline Incident sample_extended_light(const FrameView& frame, const LightView& l
         const Radiance radiance = disc_radiance(light, direction);
         return {direction, infinity, radiance.color, radiance.pdf};
     }
-    Incident incident = toward(light.frame.point(Vec3(2 * u.x - 1, 2 * u.y - 1, 0)), position);
+    LightSample incident = toward(light.frame.point(Vec3(2 * u.x - 1, 2 * u.y - 1, 0)), position);
     const Radiance radiance = rect_radiance(light, incident.direction, incident.distance);
     incident.color = radiance.color;
     incident.pdf = radiance.pdf;

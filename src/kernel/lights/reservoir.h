@@ -14,14 +14,16 @@ struct Candidate {
     Vec3 direction{0, 1, 0};
     Float distance;
     Response response;
-    Float faint{};  ///< Less light than this is not always worth the ray.
+    Float roulette_threshold{};  ///< Below this strength the ray is not always traced.
 
     Float strength() const { return max_component(response.direct + response.wrapped); }
 };
 
-/// Keeps one of several candidates, in proportion to strength (Chao 1982).
+/// Resampled importance sampling (Talbot 2005) by weighted reservoir sampling (Chao 1982): keeps
+/// candidate k with probability w_k / sum w, where w is its strength.
 class Reservoir {
 public:
+    Reservoir() = default;
     explicit Reservoir(Float u) : u_(u) {}
 
     void offer(const Candidate& other) {
@@ -30,16 +32,18 @@ public:
         kept_ = {select(take, other.direction, kept_.direction),
                  select(take, other.distance, kept_.distance),
                  {select(take, other.response.direct, kept_.response.direct),
-                  select(take, other.response.wrapped, kept_.response.wrapped)}};
+                  select(take, other.response.wrapped, kept_.response.wrapped)},
+                 max(other.roulette_threshold, kept_.roulette_threshold)};
     }
 
-    /// The kept candidate, brightened to stand for them all.
+    /// The kept candidate, divided by its probability.
     Candidate result() const {
         const Float strength = max(kept_.strength(), 1e-30f);
         const auto& [direct, wrapped] = kept_.response;
         return {kept_.direction,
                 kept_.distance,
-                {direct / strength * total_, wrapped / strength * total_}};
+                {direct / strength * total_, wrapped / strength * total_},
+                kept_.roulette_threshold};
     }
 
 private:

@@ -1,14 +1,9 @@
 #pragma once
 
+#include "kernel/models/bsdf.h"
 #include "kernel/sampling/lobes.h"
 
 namespace matprev {
-
-/// What a surface does with light from one direction.
-struct Scatter {
-    Color value;  ///< The BSDF times the cosine.
-    Float pdf;    ///< With which the surface's own sampling picks that direction.
-};
 
 /// A model that responds to light. In its functions, `n`, `v` and `l` are unit vectors that point
 /// away from the surface.
@@ -39,14 +34,11 @@ public:
           lobes_(model.lobes(n, v)),
           scale_(Color(1 / pi) / max_each(model.albedo(dot(n, v)), Color(1))) {}
 
-    /// The BRDF times the cosine.
-    Color eval(const Vec3& l) const {
-        return where(dot(n_, l) > 0, model_.eval(n_, v_, l) * scale_);
+    BsdfEval eval(const Vec3& l) const {
+        return {where(dot(n_, l) > 0, model_.eval(n_, v_, l) * scale_), pdf(l)};
     }
-
     Vec3 sample(Vec2 u) const { return lobes_.sample(u); }
     Float pdf(const Vec3& l) const { return lobes_.pdf(l); }
-    Scatter scatter(const Vec3& l) const { return {eval(l), pdf(l)}; }
 
 private:
     const Model& model_;

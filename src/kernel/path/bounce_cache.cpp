@@ -43,7 +43,7 @@ Cell cell_of(const BounceCache& cache, const Vec3& position, const Vec3& directi
                     path.ray.direction);
         blurred = blurred & (hit.distance > 0.5f * cell.size);
 
-        if (cache.cells == nullptr) {
+        if (wavefront.frame.pass == RenderPass::pilot) {
             wavefront.film.restart(path.slot, to_float(cell.index + BounceCache::first_label),
                                    blurred);
             path.throughput =

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernel/path/control.h"
+#include "kernel/models/reflection.h"
 #include "kernel/path/model_shader.h"
+#include "kernel/path/scattering.h"
 
 // Shading for the models that are one formula R.
 namespace matprev {
@@ -17,12 +18,12 @@ public:
     }
 
     /// What the engine shows: R, with highlights unmasked on the far side.
-    Color forward_response(const LightView& light, const Incident& incident) const {
+    Color forward_response(const LightView& light, const LightSample& incident) const {
         return respond(light, incident, first_lanes(lanes));
     }
 
     /// R on the lit side, and only wrapped light beyond the terminator.
-    Response path_response(const LightView& light, const Incident& incident) const {
+    Response path_response(const LightView& light, const LightSample& incident) const {
         const Vec3& l = incident.direction;
         const Mask lit = dot(at_.point.normal, l) > 0;
         const Color whole = respond(light, incident, lit);
@@ -32,7 +33,7 @@ public:
     }
 
 private:
-    Color wrapped_part(const Incident& incident) const {
+    Color wrapped_part(const LightSample& incident) const {
         if constexpr (Wraps<Model>) {
             return model_.wrapped(at_.point.normal, incident.direction) * incident.color *
                    model_.gain;
@@ -41,11 +42,11 @@ private:
     }
 
     /// Outside `unmasked`, corners that face away from the light contribute nothing.
-    Color respond(const LightView& light, const Incident& incident, Mask unmasked) const {
+    Color respond(const LightView& light, const LightSample& incident, Mask unmasked) const {
         if constexpr (Model::per_vertex) {
             Color sum;
             for (const Corner& corner : corners_) {
-                const Incident there = punctual_light(light, corner.position);
+                const LightSample there = punctual_light(light, corner.position);
                 const Color value =
                     model_.eval(corner.normal, normalize(at_.path.ray.origin - corner.position),
                                 there.direction);
@@ -65,21 +66,46 @@ private:
 };
 
 template <Lit Model>
+class ClassicBsdf {
+public:
+    static constexpr size_t group_size = 1;
+
+    ClassicBsdf(const PathVertex& at, const Model& model, const LitPoint<Model>& lit)
+        : at_(at), model_(model), lit_(lit), reflection_(model, at.point.normal, at.v) {}
+
+    const PathVertex& vertex() const { return at_; }
+    const Vec3& normal() const { return at_.point.normal; }
+    static bool scatters() { return true; }
+    static Color emission() { return {}; }
+    Color albedo() const { return model_.albedo(dot(normal(), at_.v)); }
+    const Color& diffuse_albedo() const { return model_.color; }
+    BsdfSample sample(Vec2 u) const { return {reflection_.sample(u)}; }
+    BsdfEval eval(const Vec3& l) const { return reflection_.eval(l); }
+    Response eval_punctual(const LightView& light, const LightSample& sample) const {
+        return lit_.path_response(light, sample);
+    }
+
+private:
+    const PathVertex& at_;
+    const Model& model_;
+    const LitPoint<Model>& lit_;
+    Reflection<Model> reflection_;
+};
+
+template <Lit Model>
 struct ModelShader<Model> {
     [[gnu::flatten]] static void shade(const Wavefront& wavefront, const SurfaceView& surface,
                                        Batch<Arrival>& arrivals) {
         const auto shade_vector = [&](const PathVertex& at, const Model& model, const Hit& hit) {
             if (!any(at.active)) return;
             const LitPoint<Model> lit(at, model, surface, hit);
-            if (wavefront.frame.layer != Layer::picture) {
-                at.describe(model.albedo(dot(at.point.normal, at.v)), at.point.normal);
-            } else if (wavefront.frame.settings.shading == Shading::forward) {
+            if (at.shades_forward()) {
                 at.shade_forward(model.ambient(at.ambient_light()),
-                                 [&](const LightView& light, const Incident& incident) {
+                                 [&](const LightView& light, const LightSample& incident) {
                                      return lit.forward_response(light, incident);
                                  });
             } else {
-                trace_on(at, model, lit);
+                matprev::shade(ClassicBsdf<Model>(at, model, lit));
             }
         };
         for_each_vertex<Model>(wavefront, surface, arrivals, shade_vector);
@@ -100,29 +126,6 @@ struct ModelShader<Model> {
             return where((l.z > 0) & (pdf > 0), model.eval(n, v, l) / (pi * pdf));
         });
         return {formula, min_each(formula, Rgb(1))};
-    }
-
-private:
-    static void trace_on(const PathVertex& at, const Model& model, const LitPoint<Model>& lit) {
-        const Reflection<Model> reflection(model, at.point.normal, at.v);
-        Control control(at, at.point.normal);
-        at.sample_lights([&](size_t index) {
-            const LightView& light = at.frame.lights[index];
-            if (is_punctual(light.kind)) {
-                return at.from_punctual(index, [&](const Incident& incident) {
-                    return lit.path_response(light, incident);
-                });
-            }
-            const Incident incident = at.toward_extended(index);
-            const Scatter scatter = reflection.scatter(incident.direction);
-            control.add_light(index, incident, scatter.pdf);
-            return PathVertex::from_extended(incident, scatter);
-        });
-        const Vec3 l = reflection.sample(at.sequence.point(at.dimensions.direction()));
-        const Scatter scatter = reflection.scatter(l);
-        control.finish(model.color, l, scatter.pdf);
-        const auto [path, alive] = at.bounce(l, scatter);
-        at.wavefront.continuing.push(path, alive);
     }
 };
 

@@ -6,7 +6,7 @@
 namespace matprev {
 namespace {
 
-/// The balance heuristic (Veach and Guibas 1995): light sampling accounts for the rest.
+/// L p_bsdf / (p_bsdf + p_light): the balance heuristic (Veach and Guibas 1995).
 Color weighted(const Radiance& radiance, const Path& path) {
     return radiance.color * (path.pdf / (path.pdf + radiance.pdf));
 }
@@ -37,8 +37,7 @@ Color background(const FrameView& frame, const Vec3& direction) {
                 }
             }
             wavefront.film.add(
-                path.slot, limit_firefly(path.throughput * light, frame.settings, wavefront.bounce),
-                active);
+                path.slot, limit_firefly(path.throughput * light, frame, wavefront.bounce), active);
         } else if (frame.settings.background == Background::transparent ||
                    frame.layer != Layer::picture) {
             wavefront.film.make_transparent(path.slot, active);
@@ -55,8 +54,7 @@ Color background(const FrameView& frame, const Vec3& direction) {
         paths.for_each([&](const Path& path, Mask active, size_t first) {
             const Radiance radiance = rect_along(light, path.ray, hits.load(first).distance);
             const Color found = path.throughput * weighted(radiance, path);
-            wavefront.film.add(path.slot,
-                               limit_firefly(found, wavefront.frame.settings, wavefront.bounce),
+            wavefront.film.add(path.slot, limit_firefly(found, wavefront.frame, wavefront.bounce),
                                active & (radiance.pdf > 0));
         });
     }

@@ -7,12 +7,20 @@ namespace matprev {
 /// The light that each path of the batch has gathered.
 class Film {
 public:
+    enum class Channel : uint8_t {
+        radiance,
+        transparency,  ///< Red is taken from the sample's alpha.
+        control,       ///< A ControlVariate: it has a mean of 0, and correlates with `radiance`.
+        count
+    };
+
     void reset(size_t count) { std::fill_n(samples_.begin(), count, Rgba{{}, 1}); }
 
-    /// Light that is added here makes the sample in `slot` that much more transparent.
-    static UInt clarity_slot(UInt slot) { return slot + uint32_t(batch_size); }
-    /// What is added here has a mean of 0, and rises and falls with the sample in `slot`.
-    static UInt control_slot(UInt slot) { return slot + uint32_t(2 * batch_size); }
+    /// A path's own slot is in the `radiance` channel.
+    template <class Slot>
+    static Slot slot_in(Channel channel, Slot slot) {
+        return slot + uint32_t(size_t(channel) * batch_size);
+    }
 
     void add(UInt slot, const Color& light, Mask mask) {
         add_rows(samples_.data(), slot, {light, 0}, mask);
@@ -25,10 +33,9 @@ public:
         add_rows(samples_.data(), slot, Row{{}, label} - gather_rows(samples_.data(), slot), mask);
     }
 
-    void apply_clarity(size_t count) {
+    void apply_transparency(size_t count) {
         for (size_t slot = 0; slot < count; ++slot) {
-            const float alpha =
-                samples_[slot].alpha - std::exchange(samples_[slot + batch_size], {}).rgb.x;
+            const float alpha = samples_[slot].alpha - take(Channel::transparency, slot).rgb.x;
             samples_[slot].alpha = alpha > 1e-4f ? alpha : 0;
         }
     }
@@ -49,12 +56,13 @@ public:
         return total;
     }
 
-    /// The sum, less what a least-squares fit puts down to the controls. It clears them.
+    /// sum L - b sum C, where b = cov(L, C) / var(C) is the regression estimate of the best
+    /// coefficient (Lavenberg and Welch 1981), kept within 0..1. It clears the controls.
     Rgba controlled_sum(size_t first, size_t count) {
         Rgba total, controls, products, squares;
         for (size_t slot = first; slot < first + count; ++slot) {
-            const Rgba control = std::exchange(samples_[slot + 2 * batch_size], {}),
-                       &sample = samples_[slot];
+            const Rgba control = take(Channel::control, slot);
+            const Rgba& sample = samples_[slot];
             total += sample;
             controls += control;
             products += {control.rgb * sample.rgb, control.alpha * sample.alpha};
@@ -65,12 +73,16 @@ public:
         const Rgb mean = controls.rgb / float(count);
         const Rgb slope = (products.rgb - mean * total.rgb) /
                           max_each(squares.rgb - mean * controls.rgb, Rgb(1e-30f));
-        const Rgb luck = controls.rgb * min_each(max_each(Rgb(), slope), Rgb(1));
-        return {max_each(Rgb(), total.rgb - luck), total.alpha};
+        const Rgb correction = controls.rgb * min_each(max_each(Rgb(), slope), Rgb(1));
+        return {max_each(Rgb(), total.rgb - correction), total.alpha};
     }
 
 private:
-    std::array<Rgba, 3 * batch_size> samples_{};
+    Rgba take(Channel channel, size_t slot) {
+        return std::exchange(samples_[slot_in(channel, slot)], {});
+    }
+
+    std::array<Rgba, size_t(Channel::count) * batch_size> samples_{};
 };
 
 }  // namespace matprev

@@ -49,28 +49,35 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
         paths_[0].push(start_path(frame, start, UInt::counting_from(first)), active);
     });
     film_.reset(starts_.size());
+    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0 || walk_.has_arrivals(); ++bounce)
+        trace_bounce(frame, bounce);
+    develop(frame);
+}
 
-    for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0 || walker_.has_arrivals(); ++bounce) {
-        Batch<Path>& paths = paths_[bounce % 2];
-        const Wavefront wavefront{
-            frame, bounce, film_, tracer_, walker_, shadows_, paths_[(bounce + 1) % 2]};
-        tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
-        walker_.hand_back(paths, hits_);
-        if (bounce > 0) cross_rects(wavefront, paths, hits_);
-        if (bounce > 0 && frame.bounce_cache.side > 0) use_bounce_cache(wavefront, paths, hits_);
-        shade_by_surface(wavefront, paths);
-        wavefront.finish();
-        walker_.finish(wavefront);
-        paths.clear();
-    }
+/// One bounce of every path. What happens at a surface is `shade` in scattering.h.
+void Integrator::trace_bounce(const FrameView& frame, uint32_t bounce) {
+    Batch<Path>&paths = paths_[bounce % 2], &continuing = paths_[(bounce + 1) % 2];
+    const Wavefront wavefront{frame, bounce, film_, tracer_, walk_, shadows_, continuing};
+    tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
+    walk_.hand_back(paths, hits_);  // Paths in media have found their hits already.
+    if (bounce > 0) cross_rects(wavefront, paths, hits_);
+    if (bounce > 0 && frame.shortcuts.bounce_cache) use_bounce_cache(wavefront, paths, hits_);
+    shade_by_surface(wavefront, paths);
+    wavefront.finish();       // Traces the shadow rays.
+    walk_.finish(wavefront);  // Takes the paths that entered a medium to their next surface.
+    paths.clear();
+}
 
-    if (frame.settings.background == Background::transparent) film_.apply_clarity(starts_.size());
+/// Adds the batch's samples to their pixels.
+void Integrator::develop(const FrameView& frame) {
+    if (frame.settings.background == Background::transparent)
+        film_.apply_transparency(starts_.size());
     if (frame.settings.color_space == ColorSpace::gamma && frame.layer <= Layer::albedo) {
         film_.transform(starts_.size(), [](const Color& stored) {
             return decode_srgb(min_each(stored, Color(1e12f)));
         });
     }
-    const bool controlled = frame.environment.open_sky.irradiance != nullptr;
+    const bool controlled = frame.shortcuts.control_variate;
     size_t first = 0;
     for (const Run& run : std::span(runs_).first(run_count_)) {
         *run.pixel +=
@@ -94,7 +101,7 @@ void Integrator::shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths
         if (surface == no_surface) {
             escape(wavefront, arrivals_);
         } else if (arrivals_.size() > 0) {
-            shade(wavefront, wavefront.frame.surfaces[surface], arrivals_);
+            shade_surface(wavefront, wavefront.frame.surfaces[surface], arrivals_);
         }
         surface = min_of_lanes(next);
     }

@@ -2,7 +2,7 @@
 
 #include "contract/kernel_api.h"
 #include "kernel/path/camera.h"
-#include "kernel/path/walker.h"
+#include "kernel/path/random_walk.h"
 
 namespace matprev {
 
@@ -20,6 +20,8 @@ private:
 
     void add_samples(const FrameView& frame, int x, int y, Rgba& pixel);
     void trace_batch(const FrameView& frame);
+    void trace_bounce(const FrameView& frame, uint32_t bounce);
+    void develop(const FrameView& frame);
     void shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths);
 
     Batch<PixelSample> starts_;
@@ -31,7 +33,7 @@ private:
     Batch<Arrival> arrivals_;
     Wavefront::ShadowQueues shadows_;
     Tracer tracer_;
-    Walker walker_;
+    RandomWalk walk_;
     Film film_;
 };
 

@@ -21,7 +21,7 @@ struct ModelShader<OpenPbr> {
     static Color respond(const Probe& probe, const Vec3& l);
     static Albedo albedo(const Probe& probe);
 
-    /// Shades one vector. Paths that it sends into a medium wait there for `wavefront.walker`.
+    /// Shades one vector. Paths that it sends into a medium wait there for `wavefront.walk`.
     static void shade(const PathVertex& at, const OpenPbr& model, const MaterialView& material);
 };
 

@@ -3,7 +3,7 @@
 #include "kernel/geometry/surface.h"
 #include "kernel/lights/lights.h"
 #include "kernel/lights/reservoir.h"
-#include "kernel/models/reflection.h"
+#include "kernel/models/bsdf.h"
 #include "kernel/path/wavefront.h"
 #include "kernel/sampling/sequence.h"
 
@@ -31,9 +31,8 @@ public:
 
     /// Adds light that the surface gives off.
     void emit(const Color& light) const {
-        wavefront.film.add(path.slot,
-                           limit_firefly(path.throughput * light, frame.settings, wavefront.bounce),
-                           arrived_);
+        wavefront.film.add(
+            path.slot, limit_firefly(path.throughput * light, frame, wavefront.bounce), arrived_);
     }
 
     /// For any layer but the picture.
@@ -46,6 +45,10 @@ public:
                 break;
             default: emit(Color(frame.objects[surface_.object].subject ? 1.0f : 0.0f)); break;
         }
+    }
+
+    bool shades_forward() const {
+        return frame.layer == Layer::picture && frame.settings.shading == Shading::forward;
     }
 
     /// The ambient light of forward shading.
@@ -62,7 +65,7 @@ public:
     void shade_forward(Color sum, Respond respond) const {
         for (size_t index = 0; index < frame.lights.size(); ++index) {
             const LightView& light = frame.lights[index];
-            const Incident incident = punctual_light(light, point.position);
+            const LightSample incident = punctual_light(light, point.position);
             const Color color = respond(light, incident);
             if (frame.settings.shadows) {
                 cast(index, {shadow_direction(index, incident), incident.distance, {color, {}}},
@@ -74,39 +77,36 @@ public:
         emit(sum);
     }
 
-    /// Next-event estimation from `candidate(index)` for each light. Lights are dealt into groups
-    /// that get one shadow ray each: several where the camera sees the result, and one after a
-    /// bounce. A surface that transmits gives its normal as `through`.
+    // For user_shader.cpp, until it uses scattering.h.
     template <class MakeCandidate>
-    void sample_lights(MakeCandidate candidate, const Vec3* through = nullptr) const {
-        // What the camera's own paths see is no use to a pilot.
-        if (wavefront.bounce == 0 && frame.bounce_cache.side > 0 &&
-            frame.bounce_cache.cells == nullptr)
-            return;
+    void sample_lights(MakeCandidate candidate) const {
+        if (wavefront.bounce == 0 && frame.pass == RenderPass::pilot) return;
         const size_t count = frame.lights.size();
         const size_t groups = min(count, wavefront.bounce == 0 ? wavefront.shadows.size() : 1);
         for (size_t group = 0; group < groups; ++group) {
             const bool several = group + groups < count;
             Reservoir reservoir(several ? sequence.number(dimensions.light_choice(group)) : 0);
             Candidate chosen;
-            Float faint;
             for (size_t index = group; index < count; index += groups) {
                 chosen = candidate(index);
-                faint = max(faint, chosen.faint);
                 if (several) reservoir.offer(chosen);
             }
             if (several) chosen = reservoir.result();
-            if (frame.economical) play_roulette(group, faint, chosen);
-            cast(group, chosen, through != nullptr ? dot(*through, chosen.direction) < 0 : Mask{});
+            if (frame.shortcuts.shadow_roulette) play_roulette(group, chosen);
+            cast(group, chosen, {});
         }
     }
-
-    /// A punctual light, with the Response that `respond(incident)` gives.
     template <class Respond>
     Candidate from_punctual(size_t index, Respond respond) const {
-        const Incident incident = punctual_light(frame.lights[index], point.position);
-        return {shadow_direction(index, incident), incident.distance, respond(incident),
-                wavefront.bounce > 0 ? faint_beside(incident.color) : 0};
+        const LightSample sample = punctual_light(frame.lights[index], point.position);
+        return from_punctual(index, sample, respond(sample));
+    }
+
+    /// No BSDF sample can find a punctual light, so its `response` counts in full.
+    Candidate from_punctual(size_t index, const LightSample& sample,
+                            const Response& response) const {
+        return {shadow_direction(index, sample), sample.distance, response,
+                wavefront.bounce > 0 ? roulette_threshold(sample.color) : 0};
     }
 
     /// A formula's `whole` response to a punctual light counts on the lit side only, and the part
@@ -119,18 +119,18 @@ public:
     }
 
     /// A random direction toward a light that bounced rays can find as well.
-    Incident toward_extended(size_t index) const {
+    LightSample toward_extended(size_t index) const {
         return sample_extended_light(frame, frame.lights[index], point.position,
                                      sequence.point(dimensions.light(index)));
     }
 
-    /// Weighs such a direction by the balance heuristic.
-    static Candidate from_extended(const Incident& incident, const Scatter& scatter) {
+    /// f cos L / (p_light + p_bsdf): the balance heuristic (Veach and Guibas 1995).
+    static Candidate from_extended(const LightSample& incident, const BsdfEval& scatter) {
         const Color color = scatter.value * incident.color / (incident.pdf + scatter.pdf);
         return {incident.direction,
                 incident.distance,
                 {where(incident.pdf > 0, color), {}},
-                where(incident.pdf > 0, faint_beside(incident.color / (pi * incident.pdf)))};
+                where(incident.pdf > 0, roulette_threshold(incident.color / (pi * incident.pdf)))};
     }
 
     struct Onward {
@@ -138,8 +138,9 @@ public:
         Mask alive;
     };
 
-    /// The paths after a bounce toward `l`, which goes through the surface in the lanes `through`.
-    Onward bounce(const Vec3& l, const Scatter& scatter, Mask through = {}) const {
+    /// The paths after a bounce toward `l`, which goes through the surface in the lanes `through`:
+    /// throughput' = throughput f cos / (pdf q), where q is the chance of surviving roulette.
+    Onward bounce(const Vec3& l, const BsdfEval& scatter, Mask through = {}) const {
         Color throughput = path.throughput * scatter.value / scatter.pdf;
         // These tests are false for NaN, which Embree must never be given.
         Mask alive =
@@ -157,15 +158,27 @@ public:
             }
         }
         return {{point.leave(l, through), throughput, scatter.pdf, path.travelled + distance_,
-                 blur_after(path.blur, scatter.pdf, frame.settings), path.sample, path.slot,
+                 regularized_alpha(path.min_alpha, scatter.pdf, frame), path.sample, path.slot,
                  path.history & History::lasting},
                 alive};
+    }
+
+    /// Russian roulette on shadow rays (Veach 1997, 10.4.1): one of strength s below the threshold
+    /// t is traced with probability s / t. That spares most of those far from a highlight.
+    void play_roulette(size_t group, Candidate& light) const {
+        const Float strength = light.strength() * max_component(path.throughput);
+        const Float threshold = light.roulette_threshold;
+        const Mask plays = (strength < threshold) & (strength > 1e-30f);
+        if (!any(plays)) return;
+        const Mask wins = sequence.point(dimensions.light_choice(group)).y * threshold < strength;
+        const Float boost = select(plays, where(wins, threshold / strength), 1);
+        light.response = {light.response.direct * boost, light.response.wrapped * boost};
     }
 
     /// Sends a shadow ray in the queue `group`.
     void cast(size_t group, const Candidate& light, Mask through) const {
         const auto delivered = [&](const Color& color) {
-            return limit_firefly(color * path.throughput, frame.settings, wavefront.bounce + 1);
+            return limit_firefly(color * path.throughput, frame, wavefront.bounce + 1);
         };
         // Stopping short keeps a light that lies on a surface from being shadowed by it.
         wavefront.cast(group,
@@ -186,19 +199,11 @@ public:
 
 private:
     /// `full` is what the light would show on a white surface that faced it.
-    static Float faint_beside(const Color& full) { return 0.03f * min(max_component(full), 1); }
-
-    /// Spares most of the shadow rays that would bring little, as those far from a highlight do.
-    void play_roulette(size_t group, Float faint, Candidate& light) const {
-        const Float strength = light.strength() * max_component(path.throughput);
-        const Mask plays = (strength < faint) & (strength > 1e-30f);
-        if (!any(plays)) return;
-        const Mask wins = sequence.point(dimensions.light_choice(group)).y * faint < strength;
-        const Float boost = select(plays, where(wins, faint / strength), 1);
-        light.response = {light.response.direct * boost, light.response.wrapped * boost};
+    static Float roulette_threshold(const Color& full) {
+        return 0.03f * min(max_component(full), 1);
     }
 
-    Vec3 shadow_direction(size_t index, const Incident& incident) const {
+    Vec3 shadow_direction(size_t index, const LightSample& incident) const {
         const LightView& light = frame.lights[index];
         if (light.shadow_spread == 0) return incident.direction;
         return stray_direction(light, sequence.point(dimensions.light(index)));

@@ -41,7 +41,8 @@ const Functions& functions_of(const MaterialView& material) {
 
 }  // namespace
 
-void shade(const Wavefront& wavefront, const SurfaceView& surface, Batch<Arrival>& arrivals) {
+void shade_surface(const Wavefront& wavefront, const SurfaceView& surface,
+                   Batch<Arrival>& arrivals) {
     if (wavefront.bounce == 0 && wavefront.frame.objects[surface.object].catches_shadows) {
         catch_shadows(wavefront, surface, arrivals);
     } else {

@@ -6,7 +6,8 @@
 namespace matprev {
 
 /// Shades paths that all arrived at `surface`.
-void shade(const Wavefront& wavefront, const SurfaceView& surface, Batch<Arrival>& arrivals);
+void shade_surface(const Wavefront& wavefront, const SurfaceView& surface,
+                   Batch<Arrival>& arrivals);
 
 /// Makes camera paths as transparent as the ground that they met is lit.
 void catch_shadows(const Wavefront& wavefront, const SurfaceView& surface,

@@ -1,5 +1,6 @@
 #include "kernel/path/path_vertex.h"
 #include "kernel/path/shade.h"
+#include "kernel/sampling/lobes.h"
 
 namespace matprev {
 namespace {
@@ -8,17 +9,17 @@ namespace {
 template <class Visit>
 void for_each_light(const PathVertex& at, Visit visit) {
     const CosineLobe matte{at.point.normal};
-    const auto scatter = [&](const Vec3& l) { return Scatter{Color(matte.pdf(l)), matte.pdf(l)}; };
+    const auto scatter = [&](const Vec3& l) { return BsdfEval{Color(matte.pdf(l)), matte.pdf(l)}; };
     const EnvironmentView& environment = at.frame.environment;
     size_t index = 0;
     for (const LightView& light : at.frame.lights) {
         if (is_punctual(light.kind)) {
-            visit(index, at.from_punctual(index, [&](const Incident& incident) {
-                return Response{incident.color * (pi * matte.pdf(incident.direction)), {}};
-            }));
+            const LightSample sample = punctual_light(light, at.point.position);
+            const Response response{sample.color * (pi * matte.pdf(sample.direction)), {}};
+            visit(index, at.from_punctual(index, sample, response));
         } else {
-            const Incident incident = at.toward_extended(index);
-            Scatter ground = scatter(incident.direction);
+            const LightSample incident = at.toward_extended(index);
+            BsdfEval ground = scatter(incident.direction);
             // The ray below looks only for the environment.
             if (light.kind == LightKind::rect) ground.pdf = 0;
             visit(index, PathVertex::from_extended(incident, ground));
@@ -40,7 +41,7 @@ void catch_shadows(const Wavefront& wavefront, const SurfaceView& surface,
                    Batch<Arrival>& arrivals) {
     arrivals.for_each([&](Arrival arrival, Mask active, size_t /*first*/) {
         const UInt slot = arrival.path.slot;
-        arrival.path.slot = Film::clarity_slot(slot);
+        arrival.path.slot = Film::slot_in(Film::Channel::transparency, slot);
         const PathVertex at(wavefront, surface, arrival, active);
         Float total;
         if (wavefront.frame.layer == Layer::picture) {

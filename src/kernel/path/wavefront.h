@@ -2,10 +2,12 @@
 
 #include "kernel/geometry/batch.h"
 #include "kernel/geometry/tracer.h"
+#include "kernel/path/film.h"
+#include "kernel/path/shortcuts.h"
 
 namespace matprev {
 
-class Walker;
+class RandomWalk;
 
 /// A path and what it met.
 struct Arrival {
@@ -22,24 +24,35 @@ struct Wavefront {
     uint32_t bounce;
     Film& film;
     Tracer& tracer;
-    Walker& walker;
+    RandomWalk& walk;
     ShadowQueues& shadows;
     Batch<Path>& continuing;
 
     void cast(size_t light_group, const ShadowRay& ray, Mask mask) const {
         Batch<ShadowRay>& queue = shadows[light_group % shadows.size()];
-        if (queue.full()) tracer.trace_shadows(frame, queue, film);
+        if (queue.full()) flush(queue);
         queue.push(ray, mask);
     }
 
     void finish() const {
         for (Batch<ShadowRay>& queue : shadows) {
-            if (queue.size() > 0) tracer.trace_shadows(frame, queue, film);
+            if (queue.size() > 0) flush(queue);
         }
+    }
+
+    /// Adds the light of the shadow rays that get through to the film, and empties the queue.
+    [[gnu::noinline, gnu::flatten]] void flush(Batch<ShadowRay>& queue) const {
+        tracer.trace_shadows(frame, queue);
+        queue.for_each([&](const ShadowRay& shadow, Mask active, size_t first) {
+            const Color light = tracer.unblocked(shadow, first);
+            film.add(shadow.slot, light, active & (max_component(light) > 0));
+        });
+        queue.clear();
     }
 };
 
-/// Settles the paths that the BounceCache can speak for or, in a pilot, starts to record them.
+/// Ends each path that arrives in a filled cell of the BounceCache, with that cell's radiance.
+/// In a pilot pass it starts to record the path's radiance instead.
 void use_bounce_cache(const Wavefront& wavefront, Batch<Path>& paths, Batch<Hit>& hits);
 
 /// Adds the background, or the environment's light, to paths that left the scene.

@@ -92,7 +92,8 @@ TYPED_TEST(LitModel, SampledAlbedoIsTheFormulasIntegralCappedAtOne) {
             for (size_t first = 0; first < count; first += lanes) {
                 const Vec3 l = reflection.sample(Sequence(UInt::counting_from(first), 1).point(0));
                 sampled +=
-                    sum_of_lanes(where(l.z > 0, reflection.eval(l).x / reflection.pdf(l))) / count;
+                    sum_of_lanes(where(l.z > 0, reflection.eval(l).value.x / reflection.pdf(l))) /
+                    count;
             }
             EXPECT_NEAR(sampled, min(formula, 1.0), 0.005);
         });
@@ -110,7 +111,7 @@ TYPED_TEST(LitModel, StaysFiniteAtGrazingAnglesAndParameterLimits) {
             for (const Vec3& l : directions) {
                 EXPECT_NEAR(first_lane(length(l)), 1, 1e-3);
                 for (const Float value :
-                     {model.eval(up(), v, l).x, reflection.eval(l).x, reflection.pdf(l)}) {
+                     {model.eval(up(), v, l).x, reflection.eval(l).value.x, reflection.pdf(l)}) {
                     EXPECT_TRUE(std::isfinite(first_lane(value)) && first_lane(value) >= 0)
                         << first_lane(value);
                 }

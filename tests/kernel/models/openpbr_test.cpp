@@ -52,7 +52,7 @@ std::vector<Case> every_lobe() {
 class Surface {
 public:
     Surface(const Values& values, const Vec3& v, bool inside = false)
-        : model_(make<OpenPbr>(values)), layers_(model_, encounter(inside), Basis(), Basis(), v) {}
+        : model_(make<OpenPbr>(values)), layers_(model_, context(inside), Basis(), Basis(), v) {}
 
     const OpenPbrLayers* operator->() const { return &layers_; }
 
@@ -62,7 +62,7 @@ public:
         for (size_t first = 0; first < count; first += lanes) {
             const Sequence sequence(UInt::counting_from(first), 1);
             const auto [l, valid, walks] = layers_.sample(sequence.point(0), sequence.number(1));
-            const Scatter scatter = layers_.scatter(l);
+            const BsdfEval scatter = layers_.eval(l);
             sum += select(walks, layers_.walk_weight(),
                           where(valid & (scatter.pdf > 0), scatter.value / scatter.pdf));
         }
@@ -70,8 +70,8 @@ public:
     }
 
 private:
-    static Encounter encounter(bool inside) {
-        Encounter result;
+    static BsdfContext context(bool inside) {
+        BsdfContext result;
         result.inside = first_lanes(inside ? lanes : 0);
         return result;
     }
@@ -97,7 +97,7 @@ TEST_P(OpenPbrLobe, SamplesPassChiSquare) {
             const auto [l, valid, walks] = surface->sample(u, spare.next().x);
             return where(valid & !walks, l);
         };
-        EXPECT_TRUE(follows_density(sample, [&](const Vec3& l) { return surface->scatter(l).pdf; }))
+        EXPECT_TRUE(follows_density(sample, [&](const Vec3& l) { return surface->eval(l).pdf; }))
             << degrees;
     }
 }
@@ -108,6 +108,30 @@ TEST_P(OpenPbrLobe, KeepsAllTheLightOfAWhiteFurnace) {
             Surface(white(GetParam().values), view_at(degrees), GetParam().inside).sampled_albedo();
         for (const float channel : {albedo.x, albedo.y, albedo.z})
             EXPECT_NEAR(channel, 1, GetParam().tolerance) << degrees;
+    }
+}
+
+// Layers are dimmed by their albedo toward the view, so only a lobe that is alone can be
+// reciprocal. Microfacets are so up to the factor that restores their energy, which depends on the
+// view alone, and therefore cancels around a cycle of three directions.
+TEST(OpenPbrReciprocity, LoneLobesAreReciprocal) {
+    const auto f = [](const Values& values, const Vec3& v, const Vec3& l) {
+        return first_lane(Surface(values, v)->eval(l).value.x / l.z);
+    };
+    const Vec3 a = view_at(20), b = tilted(-45), c = view_at(-60);
+    for (const float roughness : {0.0f, 1.0f}) {
+        const Values clay{{"base_diffuse_roughness", roughness}, {"specular_weight", 0}};
+        EXPECT_NEAR(f(clay, a, b) / f(clay, b, a), 1, 1e-3) << roughness;
+    }
+    for (const Values& lobe :
+         {Values{{"base_metalness", 1}},
+          Values{{"base_metalness", 1}, {"specular_roughness_anisotropy", 0.7f}},
+          Values{{"base_metalness", 1}, {"thin_film_weight", 1}}, Values{{"base_color", 0}},
+          Values{{"transmission_weight", 1}}}) {
+        const float one_way = f(lobe, a, b) * f(lobe, b, c) * f(lobe, c, a);
+        const float other_way = f(lobe, b, a) * f(lobe, c, b) * f(lobe, a, c);
+        EXPECT_NEAR(one_way / other_way, 1, 1e-3) << testing::PrintToString(lobe);
+        EXPECT_NEAR(f(lobe, a, b) / f(lobe, b, a), 1, 0.02) << testing::PrintToString(lobe);
     }
 }
 
@@ -123,7 +147,7 @@ TEST_P(OpenPbrLobe, StaysFiniteAtGrazingAnglesAndParameterLimits) {
                 for (const float u : {0.0f, 0.5f, 1 - 0x1p-24f})
                     directions.push_back(surface->sample({u, u}, u).direction);
                 for (const Vec3& l : directions) {
-                    const auto [value, pdf] = surface->scatter(l);
+                    const auto [value, pdf] = surface->eval(l);
                     for (const float x : {first_lane(value.x), first_lane(pdf)})
                         ASSERT_TRUE(std::isfinite(x) && x >= 0)
                             << info.name << " " << limit << ": " << x;

@@ -10,15 +10,9 @@ namespace matprev {
 /// specification's reference graph. A lobe whose weight is 0 in every lane is skipped.
 class OpenPbrLayers {
 public:
-    struct Sample {
-        Vec3 direction;
-        Mask valid;
-        Mask walks;  ///< It goes under the surface, with `walk_weight`; `scatter` does not apply.
-    };
-
     /// The two bases must have `v` above them.
-    OpenPbrLayers(const OpenPbr& model, const Encounter& path, const Basis& base, const Basis& coat,
-                  const Vec3& v)
+    OpenPbrLayers(const OpenPbr& model, const BsdfContext& path, const Basis& base,
+                  const Basis& coat, const Vec3& v)
         : base_(base),
           v_(base.to_local(v)),
           coat_weight_(where(!path.inside, model.coat_weight)),
@@ -39,11 +33,11 @@ public:
     const Vec3& normal() const { return base_.z; }
     /// An estimate of all that the surface scatters.
     const Color& albedo() const { return albedo_; }
-    const Color& matte_albedo() const { return matte_; }
+    const Color& diffuse_albedo() const { return matte_; }
     bool transmits() const { return specular_.transmits() || has(Lobe::translucent); }
     Color walk_weight() const { return subsurface_ / max(share(Lobe::subsurface), 1e-20f); }
 
-    Sample sample(Vec2 u, Float u_side) const {
+    BsdfSample sample(Vec2 u, Float u_side) const {
         const auto picked = pick(u.x);
         const auto is = [&](Lobe lobe) { return picked == uint32_t(lobe); };
         Vec3 l;
@@ -67,16 +61,16 @@ public:
         return {l, (picked != uint32_t(Lobe::none)) & !lost, is(Lobe::subsurface)};
     }
 
-    [[gnu::noinline, gnu::flatten]] Scatter scatter(const Vec3& direction) const {
+    [[gnu::noinline, gnu::flatten]] BsdfEval eval(const Vec3& direction) const {
         const Vec3 l = base_.to_local(direction);
-        Scatter sum;
+        BsdfEval sum;
         const auto add = [&](Lobe lobe, const Color& value, Float pdf) {
             sum.value += value;
             sum.pdf += share(lobe) * pdf;
         };
         const Mask above = l.z > 0;
         if (has(Lobe::specular)) {
-            const Scatter specular = specular_.scatter(l);
+            const BsdfEval specular = specular_.eval(l);
             add(Lobe::specular, specular.value * under_, specular.pdf);
         }
         if (has(Lobe::diffuse))
@@ -136,10 +130,11 @@ private:
         under_ = under_ * (1 - covered);
     }
 
-    void add_coat(const OpenPbr& model, const Encounter& path, const Basis& basis, const Vec3& v) {
+    void add_coat(const OpenPbr& model, const BsdfContext& path, const Basis& basis,
+                  const Vec3& v) {
         if (!any(coat_weight_ > 0)) return;
         coat_basis_ = basis;
-        coat_ = {Ggx(model.coat_roughness, model.coat_roughness_anisotropy, path.blur),
+        coat_ = {Ggx(model.coat_roughness, model.coat_roughness_anisotropy, path.min_alpha),
                  basis.to_local(v)};
         coat_ior_ = model.coat_ior;
         coat_scale_ = coat_weight_ * under_.x;
@@ -162,7 +157,7 @@ private:
     }
 
     /// What lies under the gloss of an opaque dielectric.
-    void add_body(const OpenPbr& model, const Encounter& path) {
+    void add_body(const OpenPbr& model, const BsdfContext& path) {
         body_ = under_ * specular_.passing() *
                 ((1 - model.base_metalness) * (1 - model.transmission_weight));
         const Float deep = model.subsurface_weight;

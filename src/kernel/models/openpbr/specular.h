@@ -1,19 +1,19 @@
 #pragma once
 
+#include "kernel/models/bsdf.h"
 #include "kernel/models/openpbr.h"
 #include "kernel/models/openpbr/ggx_albedo.h"
 #include "kernel/models/openpbr/thin_film.h"
-#include "kernel/models/reflection.h"
 
 namespace matprev {
 
 /// How a path meets an OpenPBR surface.
-struct Encounter {
+struct BsdfContext {
     Mask inside;       ///< It comes from within the glass or liquid.
     Mask emerging;     ///< It ends a walk under the surface.
     Mask dispersed;    ///< Its throughput has the colour of its wavelength already.
     Float wavelength;  ///< From 0 at violet to 1 at red.
-    Float blur;        ///< The least alpha that microfacets may have.
+    Float min_alpha;   ///< The least alpha that microfacets may have.
     /// The least chance that glass is sampled for its reflection, which is faint but has contrast.
     float least_reflection = 0;
 };
@@ -22,7 +22,7 @@ struct Encounter {
 /// they mask is given back by scaling the lobe (Turquin 2019). Directions are in the base's basis.
 class Specular {
 public:
-    Specular(const OpenPbr& model, const Encounter& path, Float coat, const Vec3& v)
+    Specular(const OpenPbr& model, const BsdfContext& path, Float coat, const Vec3& v)
         : model_(model),
           inside_(path.inside),
           metal_(model.base_metalness),
@@ -41,7 +41,7 @@ public:
             eta_ = mix(eta_, max(eta_ / model.coat_ior, model.coat_ior / eta_), coat);
             film_eta_ = film_eta_ / mix(Float(1), model.coat_ior, coat);
         }
-        lobe_ = {Ggx(roughness, model.specular_roughness_anisotropy, path.blur), v};
+        lobe_ = {Ggx(roughness, model.specular_roughness_anisotropy, path.min_alpha), v};
         if (has_metal_) prepare_metal();
         if (has_dielectric_) prepare_dielectric(path);
     }
@@ -67,7 +67,7 @@ public:
         return select(through, bent, mirrored);
     }
 
-    Scatter scatter(const Vec3& l) const {
+    BsdfEval eval(const Vec3& l) const {
         const Mask below = l.z < 0;
         const Facing facing = facing_toward(l, below);
         const Float plain = has_dielectric_ ? dielectric(facing.cosine) : 0;
@@ -112,7 +112,7 @@ private:
         albedo_ = weighted(curve_.at(typical_cosine())) * metal_scale_ * once;
     }
 
-    void prepare_dielectric(const Encounter& path) {
+    void prepare_dielectric(const BsdfContext& path) {
         eta_ = eta_of(clamp(contrast_of(eta_) * sqrt(model_.specular_weight), -0.99f, 0.99f));
         bend_ = 1;
         if (has_glass_) prepare_glass(path);
@@ -136,7 +136,7 @@ private:
         return select(model_.transmission_depth > 0, Color(1), model_.transmission_color);
     }
 
-    void prepare_glass(const Encounter& path) {
+    void prepare_glass(const BsdfContext& path) {
         if (model_.geometry_thin_walled) {
             mirror_scale_ = Color(glass_ / white_albedo(lobe_));
             through_scale_ = mirror_scale_ * model_.transmission_color;

@@ -6,7 +6,7 @@
 namespace matprev {
 
 /// Takes paths through the inside of objects, by a random walk.
-class Walker {
+class RandomWalk {
 public:
     void add(const Path& path, const Medium& medium, Mask mask) {
         paths_[0].push(path, mask);

@@ -1,4 +1,4 @@
-#include "kernel/path/walker.h"
+#include "kernel/path/random_walk.h"
 
 #include "kernel/sampling/sequence.h"
 
@@ -11,8 +11,8 @@ constexpr float far_away = 1e6f;
 constexpr float shortest_flight = 1e-4f;
 
 /// Deep walks take ever longer steps, which ends them soon. This is biased.
-float stride_at(uint32_t step, const RenderSettings& settings) {
-    const float plain_steps = settings.exact ? 2048 : 24;
+float stride_at(uint32_t step, const Shortcuts& shortcuts) {
+    const float plain_steps = shortcuts.long_steps ? 24 : 2048;
     return std::exp2(std::clamp((float(step) - plain_steps) / 12, 0.0f, 40.0f));
 }
 
@@ -55,12 +55,12 @@ struct Flight {
 
 }  // namespace
 
-[[gnu::flatten]] void Walker::step(const Wavefront& wavefront, uint32_t number) {
+[[gnu::flatten]] void RandomWalk::step(const Wavefront& wavefront, uint32_t number) {
     const FrameView& frame = wavefront.frame;
     Batch<Path>&paths = paths_[number % 2], &next_paths = paths_[(number + 1) % 2];
     Batch<Medium>&media = media_[number % 2], &next_media = media_[(number + 1) % 2];
     const Dimensions dimensions{wavefront.bounce};
-    const float stride = stride_at(number, frame.settings);
+    const float stride = stride_at(number, frame.shortcuts);
 
     paths.for_each([&](const Path& path, Mask /*active*/, size_t first) {
         const Vec2 u = Sequence(path.sample, frame.settings.seed).point(dimensions.walk(number, 0));
@@ -92,7 +92,7 @@ struct Flight {
                     normalize(medium.deflect(path.ray.direction, u))};
         // No light was sampled from here, so whatever the path finds counts in full.
         path.pdf = 1e18f;
-        path.blur = blur_after(path.blur, 0, frame.settings);
+        path.min_alpha = regularized_alpha(path.min_alpha, 0, frame);
         next_paths.push(path, active & scatters & survives);
         next_media.push(medium, active & scatters & survives);
     });
@@ -100,7 +100,7 @@ struct Flight {
     media.clear();
 }
 
-void Walker::hand_back(Batch<Path>& paths, Batch<Hit>& hits) {
+void RandomWalk::hand_back(Batch<Path>& paths, Batch<Hit>& hits) {
     arrivals_.for_each([&](const Arrival& arrival, Mask active, size_t /*first*/) {
         hits.store(paths.size(), arrival.hit);
         paths.push(arrival.path, active);
@@ -108,7 +108,7 @@ void Walker::hand_back(Batch<Path>& paths, Batch<Hit>& hits) {
     arrivals_.clear();
 }
 
-void Walker::finish(const Wavefront& wavefront) {
+void RandomWalk::finish(const Wavefront& wavefront) {
     for (uint32_t number = 0; number < max_steps && paths_[number % 2].size() > 0; ++number)
         step(wavefront, number);
     paths_[0].clear();

@@ -30,7 +30,9 @@ std::vector<std::string> commands_in(const fs::path& page) {
             return line.find(word) != std::string::npos;
         };
         if (in_block && (line.starts_with("tools/run ") || line.starts_with("matprev ")) &&
-            std::ranges::none_of(std::array{"--slurm", "| parallel", "--watch"}, mentions))
+            std::ranges::none_of(
+                std::array{"--slurm", "| parallel", "--watch", "run view ", "matprev view "},
+                mentions))
             commands.push_back(line);
     }
     return commands;
@@ -60,8 +62,9 @@ TEST_F(Manual, EveryCommandRuns) {
             const Outcome outcome = shell(fmt::format(
                 "cd {}; export MATPREV='{}/bin/matprev' PATH=\"$PWD/tools:$PATH\"\n{}\n", folder,
                 BINARY_DIR, command));
-            // Only a build with Open Image Denoise can denoise.
-            if (mentions(outcome.err, {"Open Image Denoise"})) continue;
+#ifndef MATPREV_DENOISER
+            if (mentions(outcome.err, {"was built without Open Image Denoise"})) continue;
+#endif
             EXPECT_EQ(outcome.status, mentions(command, {"# exit 1"}) ? 1 : 0)
                 << page << ": " << command << "\n"
                 << outcome.err;

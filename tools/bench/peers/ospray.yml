@@ -1,4 +1,4 @@
-# OSPRay, for tools/benchmark-speed. It needs another Python than Blender does.
+# OSPRay needs another Python than Blender does.
 name: matprev-ospray
 channels:
   - conda-forge

@@ -7,11 +7,14 @@ from typing import Any
 
 import bpy
 from mathutils import Matrix, Vector
-from pictures import Pixels, load
-from scenes import Json, Material, Scene
+
+from bench.peers.scene import Material, Scene
+from bench.pictures import Pixels, load
+from bench.process import Json
 
 # Blender's world has Z up and the middle of an environment image at +X.
-WORLD = Matrix.Rotation(-math.pi / 2, 4, "Z") @ Matrix.Rotation(math.pi / 2, 4, "X")
+Z_UP_TO_Y_UP = Matrix.Rotation(-math.pi / 2, 4, "X")
+WORLD = Matrix.Rotation(-math.pi / 2, 4, "Z") @ Z_UP_TO_Y_UP.inverted()
 
 
 def connect_image(tree: Any, kind: str, file: Path, socket: Any) -> None:
@@ -20,34 +23,43 @@ def connect_image(tree: Any, kind: str, file: Path, socket: Any) -> None:
     tree.links.new(node.outputs["Color"], socket)
 
 
+def set_constants(node: Any, material: Material) -> None:
+    node.inputs[0].default_value = [*material.color, 1]
+    if not material.matte:
+        node.inputs["Metallic"].default_value = material.metal
+        node.inputs["Roughness"].default_value = material.roughness
+        node.inputs["Transmission Weight"].default_value = material.glass
+
+
 def shader(material: Material) -> Any:
     result = bpy.data.materials.new("")
     tree = result.node_tree
     node = tree.nodes.new("ShaderNodeBsdfDiffuse" if material.matte else "ShaderNodeBsdfPrincipled")
     tree.links.new(node.outputs[0], tree.get_output_node("CYCLES").inputs[0])
-    node.inputs[0].default_value = [*material.color, 1]
+    node.name = "bsdf"
+    set_constants(node, material)
     if material.texture:
         connect_image(tree, "ShaderNodeTexImage", material.texture, node.inputs[0])
-    if not material.matte:
-        node.inputs["Metallic"].default_value = material.metal
-        node.inputs["Roughness"].default_value = material.roughness
-        node.inputs["Transmission Weight"].default_value = material.glass
     return result
 
 
 def add_object(scene: Scene, item: Json) -> Any:
     place = Matrix.LocRotScale(item.get("position", [0, 0, 0]), None, [item.get("scale", 1)] * 3)
-    if "mesh" in item:
+    if item.get("mesh", "").endswith(".glb"):
+        bpy.ops.import_scene.gltf(filepath=str(scene.path(item["mesh"])))
+        place @= Z_UP_TO_Y_UP
+    elif "mesh" in item:
         bpy.ops.wm.obj_import(filepath=str(scene.path(item["mesh"])))
     elif item["shape"] == "plane":
         bpy.ops.mesh.primitive_plane_add()
-        place @= Matrix.Rotation(-math.pi / 2, 4, "X")
+        place @= Z_UP_TO_Y_UP
     else:
         bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=6)
         bpy.ops.object.shade_smooth()
     added = bpy.context.selected_objects[0]
     added.matrix_world = WORLD @ place
-    added.active_material = shader(Material.of(scene, item))
+    if "material" in item:
+        added.active_material = shader(Material.of(scene, item))
     return added
 
 
@@ -74,8 +86,15 @@ class Renderer:
         output.resolution_x = output.resolution_y = size
         output.image_settings.file_format, output.image_settings.exr_codec = "OPEN_EXR", "NONE"
         cycles.use_denoising, cycles.pixel_filter_type = False, "BOX"
-        for limit in ("max", "diffuse", "glossy", "transmission"):
-            setattr(cycles, f"{limit}_bounces", scene.bounces)
+        cycles.diffuse_bounces = scene.bounces
+        for limit in ("max", "glossy", "transmission"):
+            setattr(cycles, f"{limit}_bounces", scene.bounces_with_glass)
+
+    def take_material(self, file: str) -> None:
+        """Gives the subject the constants that it has in another scene. Nothing is rebuilt."""
+        scene = Scene(Path(file))
+        node = self.objects[0].active_material.node_tree.nodes["bsdf"]
+        set_constants(node, Material.of(scene, scene.objects[0]))
 
     def turn(self, degrees: float) -> None:
         subject = self.objects[0]

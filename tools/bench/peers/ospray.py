@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pictures import Pixels, load
-from scenes import Json, Material, Scene
+
+from bench.peers.scene import Material, Scene
+from bench.pictures import Pixels, load
+from bench.process import Json
 
 library = ctypes.CDLL(str(Path(sys.prefix, "lib", "libospray.so.3")), ctypes.RTLD_GLOBAL)
 library.ospInit(None, None)
@@ -141,7 +143,8 @@ class Renderer:
         tracer = Handle(
             "Renderer", b"pathtracer", pixelSamples=np.int32(samples), maxContribution=20
         )
-        tracer.set(pixelFilter=np.uint32(BOX), maxScatteringEvents=np.int32(self.scene.bounces + 1))
+        events = np.int32(self.scene.bounces_with_glass + 1)
+        tracer.set(pixelFilter=np.uint32(BOX), maxScatteringEvents=events, maxPathLength=events)
         library.ospRenderFrame.restype = ctypes.c_void_p
         task = library.ospRenderFrame(self.frame, tracer, self.camera, self.world)
         library.ospWait(ctypes.c_void_p(task), FINISHED)
@@ -149,8 +152,8 @@ class Renderer:
         library.ospMapFrameBuffer.restype = ctypes.POINTER(ctypes.c_float)
         mapped = library.ospMapFrameBuffer(self.frame, COLOR)
         before = self.total if seed else 0
-        self.total = np.ctypeslib.as_array(mapped, (self.size, self.size, 4))[::-1, :, :3] * (
-            seed + 1
-        )
+        # The view drops ctypes' explicit byte order, which OpenImageIO does not take.
+        mean = np.ctypeslib.as_array(mapped, (self.size, self.size, 4)).view(np.float32)
+        self.total = mean[::-1, :, :3] * (seed + 1)
         library.ospUnmapFrameBuffer(mapped, self.frame)
         return self.total - before

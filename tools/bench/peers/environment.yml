@@ -1,4 +1,4 @@
-# Cycles and Mitsuba, for tools/benchmark-speed.
+# Cycles, Mitsuba, flip-evaluator and idiff.
 name: matprev-peers
 channels:
   - conda-forge
@@ -8,5 +8,6 @@ dependencies:
   - libllvm19
   - pip:
       - bpy==5.3.1
+      - flip-evaluator==1.7
       - mitsuba==3.9.1
       - OpenImageIO==3.1.*

@@ -2,8 +2,10 @@
 
 import mitsuba as mi
 import numpy as np
-from pictures import Pixels
-from scenes import Json, Material, Scene
+
+from bench.peers.scene import Material, Scene
+from bench.pictures import Pixels
+from bench.process import Json
 
 mi.set_variant("llvm_ad_rgb")
 
@@ -43,7 +45,7 @@ class Renderer:
         self.world = mi.load_dict(
             {
                 "type": "scene",
-                "integrator": {"type": "path", "max_depth": scene.bounces + 2},
+                "integrator": {"type": "path", "max_depth": scene.bounces_with_glass + 2},
                 "camera": {
                     "type": "perspective",
                     "fov": scene.camera["fov"],

@@ -1,0 +1,1 @@
+"""Other renderers, each of which builds its own copy of a matprev scene."""

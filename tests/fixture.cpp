@@ -7,7 +7,7 @@
 
 #include "render/kernel.h"
 #include "render/render.h"
-#include "scene/scene.h"
+#include "render/renderer.h"
 
 namespace matprev {
 
@@ -54,7 +54,12 @@ void Workspace::write_texture(const fs::path& file, int width, int height,
 }
 
 Document Workspace::load(const fs::path& file, const std::vector<Override>& overrides) {
-    return load_document(file, {}, overrides, models());
+    return Renderer().read({file, {}, overrides});
+}
+
+LoadContext Workspace::context() {
+    disk = Disk();
+    return {models(), disk, cache_.emplace(), warnings};
 }
 
 Image Workspace::render(const TestScene& scene, double degrees, const std::string& isa) {
@@ -64,9 +69,9 @@ Image Workspace::render(const TestScene& scene, double degrees, const std::strin
 
 Image Workspace::render_file(const fs::path& file, const std::vector<Override>& overrides,
                              double degrees, const std::string& isa) {
-    const SceneSpec spec = load(file, overrides).scene;
-    const Scene scene(spec, load_assets(spec, models()), models());
-    return matprev::render(*load_kernel(isa).api, scene.frame(degrees).view());
+    Renderer renderer(isa);
+    renderer.load({file, {}, overrides});
+    return matprev::render(*renderer.kernel().api, renderer.scene().frame(degrees).view());
 }
 
 Outcome Workspace::shell(const std::string& command) {

@@ -45,6 +45,9 @@ protected:
     static void write_texture(const fs::path& file, int width, int height,
                               const std::function<Rgb(int, int)>& at);
 
+    /// For calling a reader directly. Each call starts with an empty record and cache.
+    LoadContext context();
+
     static Document load(const fs::path& file, const std::vector<Override>& overrides = {});
     static Image render(const TestScene& scene, double degrees = 0, const std::string& isa = {});
     static Image render_file(const fs::path& file, const std::vector<Override>& overrides,
@@ -53,8 +56,12 @@ protected:
     static Outcome shell(const std::string& command);
     static Outcome matprev(const std::string& arguments);
 
+    Disk disk;
+    Warnings warnings;
+
 private:
     fs::path folder_;
+    std::optional<Cache> cache_;
 };
 
 /// The pixel of a default TestScene whose lower left corner is the point (x, y).

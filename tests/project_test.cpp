@@ -22,7 +22,7 @@ bool may_include(const std::string& folder, const std::string& other) {
         {"kernel/models", {"kernel/sampling", "contract"}},
         {"kernel/flip", {"kernel/simd", "contract"}},
         {"kernel/geometry", {"kernel/models"}},
-        {"kernel/graph", {"kernel/geometry"}},
+        {"kernel/graph", {"kernel/lights"}},
         {"kernel/lights", {"kernel/geometry"}},
         {"kernel/path", {"kernel/graph", "kernel/lights"}},
         {"kernel/module", {"kernel/path", "kernel/flip"}},
@@ -32,13 +32,15 @@ bool may_include(const std::string& folder, const std::string& other) {
         {"mesh", {"contract"}},
         {"spec", {"json", "graph"}},
         {"import", {"spec", "mesh", "image"}},
+        {"inputs", {"import"}},
+        {"page", {"base"}},
         {"scene", {"import"}},
         {"post", {"spec", "image"}},
         {"render", {"scene", "post"}},
-        {"regression", {"render"}},
+        {"regression", {"render", "inputs", "page"}},
         {"analysis", {"render"}},
-        {"batch", {"render"}},
-        {"viewer", {"analysis"}},
+        {"batch", {"render", "inputs", "page"}},
+        {"viewer", {"analysis", "inputs", "page"}},
         {"cli", {"batch", "regression", "viewer"}}};
     return folder == other ||
            (allowed.contains(folder) && std::ranges::any_of(allowed.at(folder), [&](auto& below) {
@@ -57,11 +59,13 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         {"OpenImageIO", {"image", "post"}},
         {"nlohmann", {"base", "json", "spec", "import", "regression", "batch", "viewer", "cli"}},
         {"CLI", {"cli"}},
-        {"tbb", {"image", "mesh", "import", "scene", "render", "post", "regression", "batch"}}};
+        {"tbb",
+         {"image", "mesh", "import", "scene", "render", "post", "regression", "batch", "analysis",
+          "viewer"}}};
     const std::set<std::pair<std::string, std::string>> upward{
         {"json/values.cpp", "spec/reference.h"},
         {"spec/material.cpp", "import/hlsl/shader_material.h"},
-        {"import/inputs.cpp", "regression/report_folder.h"}};
+        {"kernel/geometry/tracer.h", "kernel/path/film.h"}};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <cstdio>
 #include <fstream>
 #include <random>
@@ -50,29 +49,6 @@ void refuse_other_kinds(const fs::path& file) {
            "meshes are read from OBJ only\n  export it as OBJ");
     refuse({".exr", ".hdr", ".jpeg", ".jpg", ".png", ".tga", ".tif", ".tiff"},
            "this is an image\n  name it in a material as a texture, or light with it by --env");
-}
-
-bool is_present(const fs::path& path) {
-    std::error_code unreachable;
-    return fs::exists(path, unreachable);
-}
-
-/// `folder / name`, or else the one entry whose name differs only in case.
-fs::path entry_named(const fs::path& folder, const fs::path& name) {
-    if (is_present(folder / name)) return folder / name;
-    const std::string wanted = lowercase(name.native());
-    std::vector<fs::path> found;
-    std::error_code no_folder;
-    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, no_folder)) {
-        if (lowercase(entry.path().filename().native()) == wanted)
-            found.push_back(folder / entry.path().filename());
-    }
-    if (found.size() > 1) {
-        std::ranges::sort(found);
-        throw Error(fmt::format("{}: this could mean {} or {}\n  write the letter case of one",
-                                (folder / name).string(), found[0].string(), found[1].string()));
-    }
-    return found.empty() ? folder / name : found.front();
 }
 
 }  // namespace
@@ -133,29 +109,6 @@ std::string checksum_of(std::string_view bytes) {
 
 std::string checksum(const fs::path& file) {
     return fs::exists(file) ? checksum_of(read_bytes(file)) : std::string();
-}
-
-fs::path resolve_path(const fs::path& folder, std::string written) {
-    std::ranges::replace(written, '\\', '/');
-    fs::path exact = folder / written;
-    if (written.size() > PATH_MAX || is_present(exact)) return exact;
-    fs::path found = folder;
-    for (const fs::path& name : fs::path(written)) found = entry_named(found, name);
-    return is_present(found) ? found : exact;
-}
-
-fs::path resolve_exported_path(const fs::path& folder, const std::string& written) {
-    constexpr int max_folders = 32;
-    fs::path whole = resolve_path(folder, written);
-    size_t slash = 0;
-    for (int tried = 0; tried < max_folders && !is_present(whole); ++tried) {
-        slash = written.find_first_of("/\\", slash);
-        slash = written.find_first_not_of("/\\", slash);
-        if (slash == std::string::npos) break;
-        if (fs::path tail = resolve_path(folder, written.substr(slash)); is_present(tail))
-            return tail;
-    }
-    return whole;
 }
 
 fs::path install_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }

@@ -37,14 +37,6 @@ std::string checksum_of(std::string_view bytes);
 /// Empty if there is no file.
 std::string checksum(const fs::path& file);
 
-/// An input that a file in `folder` names, found as Windows would find it: backslashes separate,
-/// and letter case matters only where it tells two files apart.
-fs::path resolve_path(const fs::path& folder, std::string written);
-
-/// As `resolve_path`, for what an exporter wrote on another machine: if C:/work/maps/a.png is
-/// missing, work/maps/a.png, maps/a.png and a.png are tried in `folder`.
-fs::path resolve_exported_path(const fs::path& folder, const std::string& written);
-
 /// Where the program is installed: the folder that holds bin, lib and share.
 fs::path install_prefix();
 

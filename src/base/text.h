@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,9 @@ using Words = std::vector<std::string>;
 std::string lowercase(std::string_view text);
 
 std::string replace_all(std::string_view text, char from, std::string_view to);
+
+/// "1 frame", "2 frames"
+std::string counted(int64_t count, std::string_view noun);
 
 /// The start of `text`, with control characters replaced, for quoting in a message.
 std::string excerpt(std::string_view text);

@@ -55,20 +55,18 @@ struct OpenItem {
 /// An item that is ready to render. It is empty if the item failed.
 struct Work {
     std::shared_ptr<OpenItem> item;
-    LoadedItem loaded;
+    std::shared_ptr<Renderer> renderer;
     std::vector<int> frames;
-    std::unique_ptr<Scene> scene;
 };
 
 class Batch {
 public:
-    Batch(const Plan& plan, const BatchJob& job, const Kernel& kernel,
-          const BatchListener& listener)
+    Batch(const Plan& plan, const BatchJob& job, const Renderer& renderer, const Listener& listener)
         : plan_(plan),
           job_(job),
-          kernel_(kernel),
+
           listener_(listener),
-          loader_(kernel.api->models, job.cache_bytes),
+          loader_(renderer),
           outcomes_(survey(plan, job.outputs, loader_, job.mode != BatchMode::dry_run)) {
         for (const ItemOutcome& outcome : outcomes_)
             first_frames_.push_back(std::exchange(all_frames_, all_frames_ + outcome.frames));
@@ -83,7 +81,7 @@ public:
     }
 
     BatchResult estimate() {
-        Estimator estimator(kernel_, job_.threads);
+        Estimator estimator(job_.threads);
         double seconds = 0;
         for (const size_t index : queue_) {
             const Stopwatch stopwatch;
@@ -92,8 +90,7 @@ public:
             seconds += stopwatch.seconds();
             outcomes_[index].problem = explain(*work.item);
             attempt(index, [&] {
-                prepare_picture(work.loaded.spec);
-                seconds += double(work.frames.size()) * estimator.frame_seconds(work.loaded);
+                seconds += double(work.frames.size()) * estimator.frame_seconds(*work.renderer);
             });
         }
         return {std::move(outcomes_), seconds, false};
@@ -159,12 +156,12 @@ private:
     Work open(size_t index) {
         Work work;
         const bool opened = attempt(index, [&] {
-            work.loaded = loader_.load(plan_.items[index]);
-            const Record& record = work.loaded.record;
+            const auto [renderer, record] = loader_.load(plan_.items[index]);
+            work.renderer = renderer;
             work.item = std::make_shared<OpenItem>(index, folder_of(index), record);
             const ItemFolder& folder = work.item->folder;
             warn_once(record.warnings);
-            folder.require_own(record.frames, work.loaded.assets.files);
+            folder.require_own(record.frames, renderer->dependencies().files());
 
             const std::vector<int> owned = owned_frames(index, record.frames);
             if (!is_sealed(*work.item)) work.frames = work.item->outdated(owned);
@@ -172,10 +169,7 @@ private:
             outcome.owned = int(owned.size());
             outcome.skipped = int(owned.size() - work.frames.size());
             if (job_.mode != BatchMode::dry_run) folder.claim();
-            if (job_.mode == BatchMode::render && !work.frames.empty()) {
-                work.scene = std::make_unique<Scene>(
-                    work.loaded.spec, std::move(work.loaded.assets), kernel_.api->models);
-            }
+            if (job_.mode == BatchMode::render && !work.frames.empty()) renderer->scene();
         });
         return opened ? std::move(work) : Work();
     }
@@ -196,7 +190,8 @@ private:
             return "missing or damaged";
         for (const Dependency& now : item.record.dependencies) {
             const auto& before = earlier->dependencies;
-            if (std::ranges::count(before, now.checksum, &Dependency::checksum) == 0)
+            if (now.kind == Query::Kind::content &&
+                std::ranges::count(before, now.checksum, &Dependency::checksum) == 0)
                 return fmt::format("{} changed", now.file);
         }
         return "the settings or the renderer changed";
@@ -225,7 +220,7 @@ private:
             const Work work = opened.take();
             const ItemOutcome& outcome = outcomes_[queue_[place]];
             cost_left_ -= outcome.owned * outcome.frame_cost;
-            if (work.scene) {
+            if (job_.mode == BatchMode::render && !work.frames.empty()) {
                 render(work, place, writers);
             } else if (work.item) {
                 writers.run([this, item = work.item] { finish_if_complete(*item); });
@@ -240,17 +235,16 @@ private:
         const double all_costs =
             cost_done_ + double(work.frames.size()) * frame_cost + max(cost_left_, 0.0);
         const auto on_progress = [&](double share) {
-            listener_.on_progress((cost_done_ + share * frame_cost) / all_costs, place + 1,
-                                  queue_.size());
+            listener_.on_progress(
+                {(cost_done_ + share * frame_cost) / all_costs, place + 1, queue_.size()});
         };
         item->unwritten = work.frames.size();
-        if (!attempt(item->index, [&] { prepare_picture(work.loaded.spec); })) return;
+
         bool warned = false;  // One frame speaks for its turntable.
         for (const int frame : work.frames) {
             const auto picture = std::make_shared<Picture>();
-            const bool taken = attempt(item->index, [&] {
-                *picture = take_picture(*work.scene, work.loaded.spec, kernel_, frame, on_progress);
-            });
+            const bool taken = attempt(
+                item->index, [&] { *picture = work.renderer->render(frame, {}, on_progress); });
             if (!taken) return;
             for (const std::string& warning : warned ? Warnings() : picture->warnings)
                 warn_once({fmt::format("{}: {}", plan_.items[item->index].name(), warning)});
@@ -262,7 +256,8 @@ private:
                 item->trusted[size_t(frame)] = item->folder.stamp_of_frame(frame);
                 if (--item->unwritten > 0) return;
                 finish_if_complete(*item);
-                listener_.on_rendered(plan_.items[item->index], outcomes_[item->index]);
+                listener_.on_step(fmt::format("rendered {}: {}", plan_.items[item->index].name(),
+                                              counted(outcomes_[item->index].rendered, "frame")));
             });
         }
     }
@@ -288,8 +283,8 @@ private:
 
     const Plan& plan_;
     const BatchJob& job_;
-    const Kernel& kernel_;
-    const BatchListener& listener_;
+
+    const Listener& listener_;
     Loader loader_;
     std::vector<ItemOutcome> outcomes_;
     std::vector<int64_t> first_frames_;  ///< Each item's place in the order of all frames.
@@ -302,14 +297,14 @@ private:
 
 }  // namespace
 
-BatchResult run_batch(const Plan& plan, const BatchJob& job, const Kernel& kernel,
-                      const BatchListener& listener) {
-    Batch batch(plan, job, kernel, listener);
+BatchResult run_batch(const Plan& plan, const BatchJob& job, const Renderer& renderer,
+                      const Listener& listener) {
+    Batch batch(plan, job, renderer, listener);
     return job.mode == BatchMode::dry_run ? batch.estimate() : batch.run();
 }
 
-int64_t count_frames(const Plan& plan, const BatchOutputs& outputs, Models models) {
-    Loader loader(models, 0);
+int64_t count_frames(const Plan& plan, const BatchOutputs& outputs, const Renderer& renderer) {
+    Loader loader(renderer);
     int64_t frames = 0;
     for (const ItemOutcome& outcome : survey(plan, outputs, loader, false))
         frames += outcome.frames;

@@ -1,50 +1,66 @@
 #include "batch/estimate.h"
 
+#include <fmt/format.h>
+
 #include "base/stopwatch.h"
-#include "render/picture.h"
 
 namespace matprev {
 
-double Estimator::time_picture(const SceneSpec& spec, const Assets& assets) const {
-    const Scene scene(spec, assets, kernel_.api->models);
+namespace {
+
+using Changes = std::initializer_list<std::pair<std::string, double>>;
+
+/// Renders what is loaded with other numbers in its `render` section.
+double time_picture(const Renderer& loaded, Changes changes, bool denoise) {
+    Request request = loaded.request();
+    for (const auto& [key, value] : changes)
+        request.overrides.push_back({"--dry-run", "render." + key, fmt::format("{}", value)});
+    request.overrides.push_back({"--dry-run", "render.denoise", denoise ? "true" : "false"});
+    Renderer renderer = loaded.sibling();
+    renderer.load(request);
+    renderer.scene();
     const Stopwatch stopwatch;
-    take_picture(scene, spec, kernel_, 1);
+    renderer.render();
     return stopwatch.seconds();
 }
 
+}  // namespace
+
 /// It depends on the size alone, but not in proportion, so each size is timed in full.
-double Estimator::denoising_seconds(const LoadedItem& item) {
+double Estimator::denoising_seconds(const Renderer& loaded) {
     const auto [entry, added] =
-        denoising_by_size_.try_emplace({item.spec.render.width, item.spec.render.height});
-    if (added) {
-        SceneSpec spec = item.spec;
-        spec.render.samples = 1;
-        spec.render.noise_levels = spec.render.time_limit_seconds = 0;
-        entry->second = time_picture(spec, item.assets);
-    }
+        denoising_by_size_.try_emplace({loaded.spec().render.width, loaded.spec().render.height});
+    if (added)
+        entry->second =
+            time_picture(loaded, {{"samples", 1}, {"noise", 0}, {"time_limit", 0}}, true);
     return entry->second;
 }
 
-double Estimator::frame_seconds(const LoadedItem& item) {
-    const PictureSettings& real = item.spec.render;
+double Estimator::frame_seconds(const Renderer& loaded) {
+    const PictureSettings& real = loaded.spec().render;
     const auto paths = [](const RenderSettings& render) {
         return double(render.width) * render.height * render.samples;
     };
     // Each thread needs several tiles, or waiting for the last one would be most of the time.
     const double pixels = 4096.0 * max(threads_, 2);
     const double scale = min(1.0, sqrt(pixels / (double(real.width) * real.height)));
-    SceneSpec spec = item.spec;
-    PictureSettings& small = spec.render;
+    PictureSettings small = real;
     small.width = max(1, int(scale * real.width));
     small.height = max(1, int(scale * real.height));
     small.time_limit_seconds *= square(scale);
-    small.denoise = false;
+
     // Only trying tells how many samples a target takes.
     if (real.noise_levels == 0 && real.time_limit_seconds == 0)
         small.samples = min(real.samples, 64);
 
-    return time_picture(spec, item.assets) * paths(real) / paths(small) +
-           (real.denoise ? denoising_seconds(item) : 0);
+    const double seconds = time_picture(loaded,
+                                        {{"width", small.width},
+                                         {"height", small.height},
+                                         {"samples", small.samples},
+                                         {"noise", small.noise_levels},
+                                         {"time_limit", small.time_limit_seconds}},
+                                        false);
+    return seconds * paths(real) / paths(small) + (real.denoise ? denoising_seconds(loaded) : 0);
 }
 
 }  // namespace matprev

@@ -2,7 +2,7 @@
 
 #include "batch/item_folder.h"
 #include "batch/outcome.h"
-#include "batch/plan.h"
+#include "inputs/plan.h"
 
 namespace matprev {
 

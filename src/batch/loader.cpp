@@ -29,15 +29,13 @@ std::string request_of(const Item& item) {
     Digest digest;
     digest.add(renderer_version(), fs::current_path().string(), item.file, stage.shape, stage.mesh,
                stage.environment);
-    // The one input that the environment names.
-    if (const char* view_config = std::getenv("OCIO")) digest.add(view_config);
     for (const Override& change : item.variant->overrides)
         digest.add(change.path, change.value, change.folder.string());
     return digest.text();
 }
 
 /// Names no folder, so that a library can move, or be mounted elsewhere on another machine.
-std::string key_of(const Item& item, const SceneSpec& spec, const std::vector<Dependency>& files) {
+std::string key_of(const Item& item, const SceneSpec& spec, std::vector<Dependency> dependencies) {
     const Stage& stage = item.variant->stage;
     const RenderSettings& render = spec.render;
     Digest digest;
@@ -50,53 +48,44 @@ std::string key_of(const Item& item, const SceneSpec& spec, const std::vector<De
     for (const Override& change : item.variant->overrides) {
         if (!counted.contains(change.path)) digest.add(change.path, change.value);
     }
-    for (const Dependency& file : files) digest.add(file.checksum);
-    return digest.text();
-}
-
-std::string stamps_of(const std::vector<fs::path>& files) {
-    Digest digest;
-    for (const fs::path& file : files) digest.add(file.string(), stamp_of(file));
+    // Other queries only lead to these files. Paths are ordered from their ends, where they agree.
+    std::erase_if(dependencies, [](const Dependency& one) {
+        return one.kind != Query::Kind::content && one.kind != Query::Kind::variable;
+    });
+    std::ranges::sort(dependencies, {}, [](const Dependency& one) {
+        return std::string(one.file.rbegin(), one.file.rend());
+    });
+    for (const Dependency& one : dependencies) digest.add(one.checksum);
     return digest.text();
 }
 
 }  // namespace
 
-Document Loader::read(const Item& item) const {
-    return load_document(item.file, item.variant->stage, item.variant->overrides, models_);
-}
-
-LoadedItem Loader::decode(const Item& item) {
-    Document document = read(item);
-    LoadedItem loaded{std::move(document.scene), {}, {}};
-    loaded.assets = load_assets(loaded.spec, models_, cache_);
-    std::vector<fs::path>& files = loaded.assets.files;
-    files.insert(files.begin(), document.files.begin(), document.files.end());
-
-    Record& record = loaded.record;
+Record Loader::describe(const Item& item, const Renderer& loaded) {
+    const SceneSpec& spec = loaded.spec();
+    Record record;
     record.request = request_of(item);
-    for (const fs::path& file : files)
-        record.dependencies.push_back(checksums_.update({file, {}, {}}));
-    record.key = key_of(item, loaded.spec, record.dependencies);
-    record.frames = loaded.spec.turntable.frames;
-    record.width = loaded.spec.render.width;
-    record.height = loaded.spec.render.height;
-    record.values = std::move(document.values);
-    record.warnings = loaded.assets.warnings;
-    return loaded;
+    for (const auto& [query, answer] : loaded.dependencies().answers()) {
+        const Dependency asked{query.name, answer, {}, query.kind, query.limit};
+        record.dependencies.push_back(query.kind == Query::Kind::content ? checksums_.update(asked)
+                                                                         : asked);
+    }
+    record.key = key_of(item, spec, record.dependencies);
+    record.frames = spec.turntable.frames;
+    record.width = spec.render.width;
+    record.height = spec.render.height;
+    record.values = loaded.values();
+    record.warnings = loaded.warnings();
+    return record;
 }
 
-LoadedItem Loader::load(const Item& item) {
-    // A file saved between being decoded and being hashed would give old pixels a new key for
-    // good. So after a recent change, loading is repeated until no file changes during it.
-    const auto start = std::chrono::system_clock::now();
-    const auto is_recent = [&](const fs::path& file) { return changed_since(file, start); };
-    LoadedItem loaded = decode(item);
-    if (std::ranges::none_of(loaded.assets.files, is_recent)) return loaded;
+Loader::Loaded Loader::load(const Item& item) {
+    // A file saved between being decoded and being hashed would give old pixels a new key for good.
+    const auto renderer = std::make_shared<Renderer>(renderer_.sibling());
     for (int attempt = 0; attempt < 5; ++attempt) {
-        const std::string before = stamps_of(loaded.assets.files);
-        loaded = decode(item);
-        if (stamps_of(loaded.assets.files) == before) return loaded;
+        renderer->load(item.request());
+        Record record = describe(item, *renderer);
+        if (!renderer->dependencies().has_changed()) return {renderer, std::move(record)};
     }
     throw Error(fmt::format("{}: its files keep changing while they are read", item.file));
 }

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 namespace matprev {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, file, checksum, stamp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Dependency, file, checksum, stamp, kind, limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, dependencies, key, seal, frames, width, height,
                                    values, warnings)
 
@@ -57,6 +58,11 @@ bool changed_since(const fs::path& file, std::chrono::system_clock::time_point t
 
 Dependency Checksums::update(const Dependency& before) {
     const std::string& file = before.file;
+    if (const Query query{before.kind, file, before.limit}; query.kind != Query::Kind::content) {
+        const bool is_tree = query.kind == Query::Kind::tree;
+        if (is_tree && !trees_.contains(query)) trees_[query] = query.answer();
+        return {file, is_tree ? trees_[query] : query.answer(), {}, query.kind, query.limit};
+    }
     std::error_code missing;
     const uintmax_t size = fs::file_size(file, missing);
     if (missing) return {file, {}, {}};

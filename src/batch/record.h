@@ -14,23 +14,28 @@ std::string stamp_of(const fs::path& file);
 /// Whether the file may have changed at or after `time`, given how coarse file times can be.
 bool changed_since(const fs::path& file, std::chrono::system_clock::time_point time);
 
-/// A file that frames depend on.
+/// A query that frames depend on, with an answer that holds from run to run.
 struct Dependency {
-    std::string file;
-    std::string checksum;  ///< Empty for a file that was looked for and is missing.
-    std::string stamp;     ///< If set, a file with this stamp has that checksum.
+    std::string file;  ///< The query's name.
+    std::string
+        checksum;  ///< Of a file's content, and empty if it is missing; else the answer itself.
+    std::string stamp;  ///< If set, a file with this stamp has that checksum.
+    Query::Kind kind = Query::Kind::content;
+    size_t limit = 0;
 
     bool operator==(const Dependency&) const = default;
 };
 
-/// Reads each large file once, however many materials use it. One thread at a time may call it.
+/// Reads each large file and walks each tree once, however many materials use it. One thread at a
+/// time may call it.
 class Checksums {
 public:
-    /// The file as it is now. It is not read if its stamp is still that of `before`.
+    /// The answer as it is now. A file is not read if its stamp is still that of `before`.
     Dependency update(const Dependency& before);
 
 private:
     std::map<std::string, Dependency> known_;
+    std::map<Query, std::string> trees_;
 };
 
 /// What is kept of a finished turntable. It only saves time: without it, the input is loaded and

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/item_folder.h"
-#include "batch/plan.h"
+#include "inputs/plan.h"
 
 namespace matprev {
 

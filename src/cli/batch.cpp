@@ -21,17 +21,14 @@ using State = ItemOutcome::State;
 struct BatchOptions {
     CommonOptions common;
     SceneOptions scene;
-    BatchInputs inputs;
+    InputPaths inputs;
     BatchJob job;
+    size_t cache_bytes = Cache::default_budget;
     fs::path directory;
     bool slurm = false, print_commands = false;
     int shards = 0;
     Words sbatch_options;
 };
-
-std::string counted(int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// This process's arguments after `batch`, without those that are only about handing it out.
 Words arguments_for_shards() {
@@ -53,8 +50,9 @@ Words arguments_for_shards() {
     return arguments;
 }
 
-void hand_out(const BatchOptions& options, const Plan& plan, Models models, Console& console) {
-    const int64_t frames = count_frames(plan, options.job.outputs, models);
+void hand_out(const BatchOptions& options, const Plan& plan, const Renderer& renderer,
+              Console& console) {
+    const int64_t frames = count_frames(plan, options.job.outputs, renderer);
     const int shards = int(min<int64_t>(options.shards > 0 ? options.shards : 32, frames));
     const Words arguments = arguments_for_shards();
     Report report{{"rendered", 0}, {"skipped", 0}, {"failed", 0}, {"shards", shards}};
@@ -113,32 +111,25 @@ void list_failures(const Report& failures, Console& console) {
     }
 }
 
-ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Kernel& kernel,
+ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Renderer& renderer,
                     Console& console) {
     const BatchJob& job = options.job;
-    Warnings warnings = plan.warnings;
-    const BatchListener listener{
-        [&](Text message) {
-            console.warn(message);
-            warnings.push_back(message);
-        },
-        [&](double share, size_t number, size_t count) { console.progress(share, number, count); },
-        [&](const Item& item, const ItemOutcome& outcome) {
-            console.step(
-                fmt::format("rendered {}: {}", item.name(), counted(outcome.rendered, "frame")));
-        }};
     const Stopwatch stopwatch;
     BatchResult result;
-    run_with_threads(job.threads, [&] { result = run_batch(plan, job, kernel, listener); });
+    run_with_threads(job.threads,
+                     [&] { result = run_batch(plan, job, renderer, console.listener()); });
     const double seconds = stopwatch.seconds();
 
     const bool dry_run = job.mode == BatchMode::dry_run;
     const Tally tally(plan, result, dry_run);
-    Report report{
-        {"rendered", tally.rendered}, {"skipped", tally.skipped},
-        {"failed", tally.failed},     {"turntables", plan.items.size()},
-        {"failures", tally.failures}, {"ignored", Words(plan.ignored.begin(), plan.ignored.end())},
-        {"warnings", warnings},       {"seconds", seconds}};
+    Report report{{"rendered", tally.rendered},
+                  {"skipped", tally.skipped},
+                  {"failed", tally.failed},
+                  {"turntables", plan.items.size()},
+                  {"failures", tally.failures},
+                  {"ignored", Words(plan.ignored.begin(), plan.ignored.end())},
+                  {"warnings", console.warnings()},
+                  {"seconds", seconds}};
     std::string summary =
         fmt::format("rendered {} in {}", counted(tally.rendered, "frame"), as_clock(seconds));
     if (dry_run) {
@@ -189,16 +180,17 @@ ExitStatus run(BatchOptions& options) {
         options.job.outputs.exr = true;
 
     Console console(options.common.quiet);
-    const Kernel kernel = load_kernel(options.common.isa);
-    const Plan plan = make_plan(options.inputs, kernel.api->models);
+    const Renderer renderer(options.common.isa, options.cache_bytes);
+    const Plan plan = find_inputs(options.inputs, renderer.models());
     for (Text warning : plan.warnings) console.warn(warning);
     if (!plan.ignored.empty()) {
         console.conclude(fmt::format("passing over {} with no material or scene, such as {}",
                                      counted(std::ssize(plan.ignored), "JSON file"),
                                      plan.ignored.front().string()));
     }
-    if (!options.slurm && !options.print_commands) return run_here(options, plan, kernel, console);
-    hand_out(options, plan, kernel.api->models, console);
+    if (!options.slurm && !options.print_commands)
+        return run_here(options, plan, renderer, console);
+    hand_out(options, plan, renderer, console);
     return ExitStatus::success;
 }
 
@@ -260,7 +252,7 @@ void add_batch_command(Commands& commands) {
     command.handled(
         "--memory", "MB", "Meshes and textures kept for later materials (default: 2048)",
         [&](Text megabytes) {
-            job.cache_bytes = size_t(to_integer(typed("--memory", megabytes), {0, 1e7})) << 20;
+            options.cache_bytes = size_t(to_integer(typed("--memory", megabytes), {0, 1e7})) << 20;
         });
     add_farm_options(command, options);
     add_scene_options(command, options.scene);

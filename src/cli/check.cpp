@@ -1,17 +1,17 @@
 #include "analysis/probe.h"
-#include "batch/plan.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "import/inputs.h"
-#include "render/picture.h"
+#include "inputs/plan.h"
+#include "inputs/search.h"
+#include "render/renderer.h"
 
 namespace matprev {
 namespace {
 
 /// Warns of each material whose formula creates energy, and returns the highest albedo.
 float check_energy(const std::string& file, const SceneSpec& scene, const KernelApi& kernel,
-                   Assets& assets) {
+                   const Assets& assets, Warnings& warnings) {
     float highest = 0;
     for (size_t i = 0; i < assets.objects.size(); ++i) {
         const ObjectAssets& object = assets.objects[i];
@@ -25,7 +25,7 @@ float check_energy(const std::string& file, const SceneSpec& scene, const Kernel
                 object.materials.size() > 1
                     ? fmt::format("\"{}\"", excerpt(object.mesh->mesh.slot_names[slot]))
                     : std::string(material.model->text.name);
-            assets.warnings.push_back(fmt::format(
+            warnings.push_back(fmt::format(
                 "{}: {} reflects more than it receives: {:.2f} times as much, seen {} degrees from "
                 "the normal\n"
                 "  path shading scales it down, except under directional, point and spot lights",
@@ -37,17 +37,18 @@ float check_energy(const std::string& file, const SceneSpec& scene, const Kernel
 }
 
 /// Loads everything that rendering would, and returns a line that describes it.
-std::string check_item(const Item& item, const KernelApi& kernel, Console& console,
-                       Report& report) {
+std::string check_item(const Item& item, Renderer& renderer, Console& console, Report& report) {
     const std::string& file = item.file;
-    Document document =
-        load_document(file, item.variant->stage, item.variant->overrides, kernel.models);
-    document.scene.render.color_space = ColorSpace::linear;  // Energy has no meaning in gamma.
-    Assets assets = load_assets(document.scene, kernel.models);
-    prepare_picture(document.scene);
-    report["albedo"] = check_energy(file, document.scene, kernel, assets);
-    for (const std::string& warning : assets.warnings) console.warn(warning);
-    report["warnings"] = assets.warnings;
+    renderer.load(item.request());
+    Warnings warnings = renderer.warnings();
+    // Energy has no meaning in gamma.
+    if (renderer.spec().render.color_space == ColorSpace::gamma)
+        renderer.set({"check", "render.color_space", "linear"});
+    const Assets& assets = renderer.assets();
+    report["albedo"] =
+        check_energy(file, renderer.spec(), *renderer.kernel().api, assets, warnings);
+    for (const std::string& warning : warnings) console.warn(warning);
+    report["warnings"] = warnings;
     if (extension_of(file) != ".obj") return "ok";
 
     const Mesh& mesh = assets.objects.front().mesh->mesh;
@@ -60,13 +61,13 @@ std::string check_item(const Item& item, const KernelApi& kernel, Console& conso
 /// A folder or a manifest stands for all that `batch` would render of it.
 std::vector<Item> items_of(const std::string& path, Models models) {
     if (fs::is_directory(path) || kind_of(path, models) == FileKind::manifest)
-        return make_plan({{path}, {}, {}, {}}, models).items;
+        return find_inputs({{path}}, models).items;
     return {{path, path, std::make_shared<Variant>()}};
 }
 
 /// Reports each file by itself, and says whether all were valid.
 bool run_check(const CommonOptions& options, const Words& paths) {
-    const KernelApi& kernel = *load_kernel().api;
+    Renderer renderer;
     Console console(options.quiet);
     std::vector<Report> reports;
     bool all_valid = true;
@@ -81,11 +82,11 @@ bool run_check(const CommonOptions& options, const Words& paths) {
     };
     for (const std::string& path : paths) {
         std::vector<Item> items;
-        attempt(path, [&] { items = items_of(path, kernel.models); });
+        attempt(path, [&] { items = items_of(path, renderer.models()); });
         for (const Item& item : items) {
             attempt(item.file, [&] {
                 Report report{{"file", item.file}, {"valid", true}};
-                const std::string summary = check_item(item, kernel, console, report);
+                const std::string summary = check_item(item, renderer, console, report);
                 const std::string& variant = item.variant->name;
                 if (!variant.empty()) report["variant"] = variant;
                 reports.push_back(report);

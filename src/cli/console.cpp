@@ -20,7 +20,18 @@ Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) !=
 
 Console::~Console() { erase_bar(); }
 
-void Console::warn(const std::string& message) { print("warning: " + message); }
+void Console::warn(const std::string& message) {
+    print("warning: " + message);
+    const std::scoped_lock lock(mutex_);
+    warnings_.push_back(message);
+}
+
+Listener Console::listener() {
+    return {[this](const std::string& message) { warn(message); },
+            [this](Progress done) { progress(done.share, done.number, done.count); },
+            [this](const std::string& message) { step(message); },
+            [this](const std::string& message) { fail(message); }};
+}
 
 void Console::step(const std::string& message) {
     if (!quiet_ && !terminal_) print(message);

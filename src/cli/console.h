@@ -4,6 +4,9 @@
 #include <mutex>
 #include <string>
 
+#include "base/diagnostics.h"
+#include "render/listener.h"
+
 namespace matprev {
 
 /// "2:05", or "1:02:05" from an hour on.
@@ -28,6 +31,11 @@ public:
     void step(const std::string& message);
     void conclude(const std::string& message);
 
+    /// Prints what it hears here.
+    Listener listener();
+    /// All that have been printed.
+    const Warnings& warnings() const { return warnings_; }
+
 private:
     using Clock = std::chrono::steady_clock;
 
@@ -39,6 +47,7 @@ private:
     bool started_ = false;
     Clock::time_point start_, last_progress_;
     std::mutex mutex_;
+    Warnings warnings_;
 };
 
 }  // namespace matprev

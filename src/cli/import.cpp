@@ -14,10 +14,10 @@ struct ImportOptions : CommonOptions {
 };
 
 /// Makes every path relative to `folder`, and lists the files that they name.
-void rebase_paths(Node& node, const fs::path& folder, std::vector<fs::path>& files) {
-    for (Node& child : node.children) rebase_paths(child, folder, files);
+void rebase_paths(Node& node, const fs::path& folder, Disk& disk, std::vector<fs::path>& files) {
+    for (Node& child : node.children) rebase_paths(child, folder, disk, files);
     if (!node.is(Node::Kind::text) || (node.key != "texture" && node.key != "file")) return;
-    const fs::path file = files.emplace_back(to_path(node));
+    const fs::path file = files.emplace_back(to_path(node, disk));
     // Only the folders' links are followed, so that the file keeps its name.
     node.text = (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename())
                     .lexically_normal()
@@ -34,33 +34,35 @@ void run_import(const ImportOptions& options) {
         throw Error(fmt::format("{}: a material is JSON\n  end the name in .json",
                                 options.output.string()));
 
-    Reading reading;
-    Node material = load_input(options.input, reading);
+    Disk disk;
+    Cache cache;
+    Warnings warnings;
+    const LoadContext context{load_kernel().api->models, disk, cache, warnings};
+    Node material = load_input(options.input, context);
     Console console(options.quiet);
     Problems problems;
-    append(reading.warnings,
-           parse_material(material, load_kernel().api->models, problems).warnings);
-    for (const std::string& warning : reading.warnings) console.warn(warning);
+    append(warnings, parse_material(material, context, problems).warnings);
+    for (const std::string& warning : warnings) console.warn(warning);
     problems.throw_if_any();
 
     std::vector<fs::path> named;
     rebase_paths(
         material,
         options.output.empty() ? fs::current_path() : fs::absolute(options.output).parent_path(),
-        named);
+        disk, named);
     for (const fs::path& file : named) {
         if (std::error_code reason; !fs::exists(file, reason))
-            console.warn(reading.warnings.emplace_back(
-                fmt::format("{}: this file is missing", file.string())));
+            console.warn(
+                warnings.emplace_back(fmt::format("{}: this file is missing", file.string())));
     }
     const std::string json = fmt::format("{}\n", to_json(material));
     if (!options.output.empty()) {
-        prepare_output(options.output, reading.files);
+        prepare_output(options.output, disk.files());
         write_atomically(options.output, json);
         console.conclude(fmt::format("wrote {}", options.output.string()));
     }
     if (options.json) {
-        print_report({{"material", Report::parse(json)}, {"warnings", reading.warnings}});
+        print_report({{"material", Report::parse(json)}, {"warnings", warnings}});
     } else if (options.output.empty()) {
         fmt::print("{}", json);
     }

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "render/kernel.h"
+#include "render/renderer.h"
 
 namespace matprev {
 namespace {
@@ -38,22 +38,22 @@ void run_plot(const PlotOptions& options) {
         throw Error(fmt::format("found {} materials\n  a plot can tell at most {} apart",
                                 options.inputs.size(), max_plotted_materials));
     }
-    const KernelApi& kernel = *load_kernel().api;
+    Renderer renderer;
+    const KernelApi& kernel = *renderer.kernel().api;
     Console console(options.quiet);
     std::vector<Curves> materials;
     std::vector<fs::path> files;
     Report summaries = Report::array();
     for (const std::string& input : options.inputs) {
-        Document document = load_document(input, {}, options.overrides, kernel.models);
-        document.scene.lights.clear();
-        document.scene.render.color_space = ColorSpace::linear;
-        const Assets assets = load_assets(document.scene, kernel.models);
-        for (const std::string& warning : assets.warnings) console.warn(warning);
+        renderer.load({input, {}, options.overrides});
+        if (renderer.spec().render.color_space == ColorSpace::gamma)
+            renderer.set({"plot", "render.color_space", "linear"});
+        const Assets& assets = renderer.assets();
+        for (const std::string& warning : renderer.warnings()) console.warn(warning);
         if (assets.objects.size() != 1 || assets.objects[0].materials.size() != 1)
             throw Error(fmt::format("{}: this is not one material\n  give each material's own file",
                                     input));
-        append(files, document.files);
-        append(files, assets.files);
+        append(files, renderer.dependencies().files());
 
         const MaterialSpec& material = assets.objects[0].materials[0];
         const std::string name = printable(excerpt(fs::path(input).filename().string()));
@@ -64,7 +64,7 @@ void run_plot(const PlotOptions& options) {
         summaries.push_back({{"file", input},
                              {"albedo", curves.rendered_albedo},
                              {"formula_albedo", curves.formula_albedo},
-                             {"warnings", assets.warnings}});
+                             {"warnings", renderer.warnings()}});
     }
     prepare_output(options.output, files);
     write_atomically(options.output, plot_as_svg(materials, options.eye_degrees));

@@ -60,10 +60,8 @@ bool run_test(const CommonOptions& options, const TestJob& job, const fs::path& 
     bool approvable = false;
     const bool passed = publish(options, junit, [&] {
         Console console(options.quiet);
-        const Results results = test(load_kernel(options.isa), job,
-                                     {[&](const std::string& message) { console.warn(message); },
-                                      [&](double share) { console.progress(share); },
-                                      {}});
+        Renderer renderer(options.isa);
+        const Results results = test(renderer, job, console.listener());
         approvable = results.count(Status::added) + results.count(Status::changed) > 0;
         return results;
     });

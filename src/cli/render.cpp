@@ -27,57 +27,43 @@ struct RenderOptions : SceneOptions {
 
 using PlanJob = std::function<RenderJob(const SceneSpec&, Warnings&)>;
 
-std::string describe_effort(int samples, std::optional<double> noise_levels) {
-    return noise_levels ? fmt::format("samples: {}, noise: {:.2f}", samples, *noise_levels)
-                        : fmt::format("samples: {}", samples);
-}
-
 void run(const CommonOptions& common, const RenderOptions& options, const PlanJob& plan_job) {
     Console console(common.quiet);
-    Warnings warnings;
-    const auto warn = [&](const std::string& message) {
-        console.warn(message);
-        warnings.push_back(message);
-    };
-
-    const Kernel kernel = load_kernel(common.isa);
-    Document document =
-        load_document(options.input, options.stage, options.overrides, kernel.api->models);
-    const RenderJob job = plan_job(document.scene, document.scene.warnings);
-    const size_t frames = job.shots.size();
+    const Listener listener = console.listener();
+    Renderer renderer(common.isa);
     const int threads = common.threads;
-
-    std::vector<std::string> written;
-    const auto on_written = [&](const fs::path& file) {
-        written.push_back(file.string());
-        if (frames > 1) console.step(fmt::format("wrote {}", file.string()));
-    };
+    RenderJob job;
     RenderSummary summary;
     run_with_threads(threads, [&] {
-        summary = render_shots(document, job, kernel,
-                               {warn, [&](double share) { console.progress(share); }, on_written});
+        renderer.load({options.input, options.stage, options.overrides});
+        Warnings warnings = renderer.warnings();
+        job = plan_job(renderer.spec(), warnings);
+        std::ranges::for_each(warnings, listener.on_warning);
+        summary = render_shots(renderer, job, listener);
     });
 
-    const RenderSettings& settings = document.scene.render;
+    const size_t frames = job.shots.size();
+    const std::string& isa = renderer.kernel().isa;
+    const RenderSettings& settings = renderer.spec().render;
     const std::string what =
         frames > 1 ? fmt::format("{} frames to {}", frames, fmt::join(options.outputs, ", "))
-                   : fmt::format("{}", fmt::join(written, ", "));
+                   : fmt::format("{}", fmt::join(summary.files, ", "));
     console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, {}, threads: {}, {})", what,
                                  summary.seconds, settings.width, settings.height,
                                  describe_effort(summary.samples, summary.noise_levels), threads,
-                                 kernel.isa));
+                                 isa));
     if (!common.json) return;
     Report report{{"render_seconds", summary.seconds},
                   {"frames", frames},
-                  {"files", written},
+                  {"files", summary.files},
                   {"width", settings.width},
                   {"height", settings.height},
                   {"samples", summary.samples},
                   {"seed", settings.seed},
                   {"threads", threads},
-                  {"isa", kernel.isa},
+                  {"isa", isa},
                   {"version", MATPREV_VERSION},
-                  {"warnings", warnings}};
+                  {"warnings", console.warnings()}};
     if (summary.noise_levels) report["noise"] = *summary.noise_levels;
     print_report(report);
 }
@@ -94,25 +80,16 @@ void run_watch(const CommonOptions& common, const RenderOptions& options) {
         });
     }
     Console console(common.quiet);
-    const auto on_written = [&](const Picture& picture, double seconds, bool finished) {
-        console.conclude(fmt::format("{} {} in {:.2f} s ({}){}", finished ? "rendered" : "drafted",
-                                     fmt::join(options.outputs, ", "), seconds,
-                                     describe_effort(picture.samples, picture.noise_levels),
-                                     finished ? "; watching for changes, Ctrl-C stops" : ""));
+    Listener listener = console.listener();
+    listener.on_step = [&](const std::string& message) { console.conclude(message); };
+    listener.on_fault = [&](const std::string& message) {
+        console.fail(message + "\nwaiting for a change");
     };
-    const auto on_fault = [](const std::string& message) {
-        fmt::print(stderr, "{}\nwaiting for a change\n", message);
-    };
-    const Kernel kernel = load_kernel(common.isa);
-    run_with_threads(common.threads, [&] {
-        watch({options.input,
-               options.stage,
-               options.overrides,
-               {options.outputs.begin(), options.outputs.end()}},
-              kernel,
-              {[&](const std::string& message) { console.warn(message); }, on_fault, on_written,
-               [] { return stopping.load(); }});
-    });
+    Renderer renderer(common.isa);
+    const WatchJob job{{options.input, options.stage, options.overrides},
+                       {options.outputs.begin(), options.outputs.end()},
+                       [] { return stopping.load(); }};
+    run_with_threads(common.threads, [&] { watch(renderer, job, listener); });
 }
 
 void run_render(const CommonOptions& common, const RenderOptions& options) {

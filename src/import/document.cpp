@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/lists.h"
 #include "import/extends.h"
 
 namespace matprev {
@@ -76,11 +75,12 @@ void flatten(const Node& node, const std::string& key, InputValues& values) {
 
 }  // namespace
 
-Document load_document(const fs::path& file, const Stage& stage,
-                       std::span<const Override> overrides, Models models) {
+Document load_document(const Request& request, const LoadContext& context) {
+    const fs::path& file = request.file;
+    const Stage& stage = request.stage;
     const Place place = Place::named(file.string());
     Document document;
-    Reading reading;
+
     Node scene;
     bool in_studio = true;
     if (Node object = Node::make(Kind::object, place); extension_of(file) == ".obj") {
@@ -90,7 +90,7 @@ Document load_document(const fs::path& file, const Stage& stage,
         object.set("mesh", Node::make(Kind::text, place, file.string()));
         scene = studio_around(object, stage);
     } else {
-        scene = load_input(file, reading);
+        scene = load_input(file, context);
         in_studio = !is_scene(scene);
         if (in_studio) {
             object.set("material", scene);
@@ -107,12 +107,12 @@ Document load_document(const fs::path& file, const Stage& stage,
         scene.set("lights", lights_of(std::string(presets().front().name), place));
     }
 
-    expand_materials(scene, reading);
-    for (const Override& change : overrides) {
+    expand_materials(scene, context);
+    for (const Override& change : request.overrides) {
         apply_override(change, in_studio, scene);
-        expand_materials(scene, reading);
+        expand_materials(scene, context);
     }
-    document.scene = parse_scene(scene, models);
+    document.scene = parse_scene(scene, context);
     // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
     const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
     if (in_studio && scene.find("material_units") == nullptr &&
@@ -124,10 +124,9 @@ Document load_document(const fs::path& file, const Stage& stage,
         render.samples = studio_samples;
         document.values["render.samples"] = std::to_string(studio_samples);
     }
-    document.files = std::move(reading.files);
-    append(document.files, render.files);
-    Warnings& warnings = document.scene.warnings;
-    warnings.insert(warnings.begin(), reading.warnings.begin(), reading.warnings.end());
+    document.root = scene;
+    document.in_studio = in_studio;
+
     // In the studio, the material's keys stand alone, as they do for --set.
     if (in_studio && !document.scene.objects.empty()) {
         Node& object = scene.find("objects")->children.at(0);

@@ -11,6 +11,15 @@ inline constexpr int studio_samples = 16;
 /// How to show a material or mesh that comes without a scene. Empty means the default.
 struct Stage {
     std::string shape, mesh, environment;
+
+    bool operator==(const Stage&) const = default;
+};
+
+/// What to show: a file, and what the command line says about it.
+struct Request {
+    fs::path file;
+    Stage stage{};
+    std::vector<Override> overrides{};
 };
 
 /// Every value that an input sets, as text, by its `--set` path.
@@ -19,11 +28,11 @@ using InputValues = std::map<std::string, std::string>;
 struct Document {
     SceneSpec scene;
     InputValues values;
-    std::vector<fs::path> files;  ///< The scenes and materials that were read.
+    Node root;               ///< The scene, after `extends` and overrides.
+    bool in_studio = false;  ///< The input is a material or a mesh alone.
 };
 
 /// Reads a scene, or puts a material or an OBJ file into the studio.
-Document load_document(const fs::path& file, const Stage& stage,
-                       std::span<const Override> overrides, Models models);
+Document load_document(const Request& request, const LoadContext& context);
 
 }  // namespace matprev

@@ -15,10 +15,10 @@ using Chain = std::vector<fs::path>;
 
 constexpr size_t max_extends_depth = 32;
 
-void expand(Node& material, const Chain& chain, Reading& reading);
+void expand(Node& material, const Chain& chain, const LoadContext& context);
 
-Node load(const Node& reference, Chain chain, Reading& reading) {
-    const fs::path file = to_file(reference);
+Node load(const Node& reference, Chain chain, const LoadContext& context) {
+    const fs::path file = to_file(reference, context.disk);
     if (contains(chain, fs::canonical(file))) {
         reference.fail(fmt::format("{} extends itself", file.string()),
                        "one file in the chain must stand alone");
@@ -27,17 +27,17 @@ Node load(const Node& reference, Chain chain, Reading& reading) {
         reference.fail(fmt::format("more than {} materials extend one another", max_extends_depth));
     }
     chain.push_back(fs::canonical(file));
-    Node material = load_input(file, reading);
+    Node material = load_input(file, context);
     if (!material.is(Kind::object))
         material.fail(fmt::format("found {}", material.describe()), "expected a material: {...}");
-    expand(material, chain, reading);
+    expand(material, chain, context);
     return material;
 }
 
-void expand(Node& material, const Chain& chain, Reading& reading) {
+void expand(Node& material, const Chain& chain, const LoadContext& context) {
     const Node* reference = material.is(Kind::text) ? &material : material.find("extends");
     if (reference == nullptr) return;
-    Node merged = load(*reference, chain, reading);
+    Node merged = load(*reference, chain, context);
     for (const Node& member : material.children) {
         if (member.key != "extends") merged.set(member.key, member);
     }
@@ -47,12 +47,12 @@ void expand(Node& material, const Chain& chain, Reading& reading) {
 
 }  // namespace
 
-void expand_materials(Node& scene, Reading& reading) {
+void expand_materials(Node& scene, const LoadContext& context) {
     Node* objects = scene.find("objects");
     if (objects == nullptr) return;
     Problems problems;
     const auto attempt = [&](Node& material) {
-        problems.attempt([&] { expand(material, {}, reading); });
+        problems.attempt([&] { expand(material, {}, context); });
     };
     for (Node& object : objects->children) {
         if (Node* material = object.find("material")) attempt(*material);

@@ -5,7 +5,7 @@
 namespace matprev {
 namespace {
 
-using Importer = Node (*)(const fs::path&, Reading&);
+using Importer = Node (*)(const fs::path&, const LoadContext&);
 
 Importer importer_of(const fs::path& file) {
     static const std::map<std::string, Importer> by_extension{{".mtlx", import_materialx},
@@ -19,9 +19,8 @@ Importer importer_of(const fs::path& file) {
 
 bool is_imported(const fs::path& file) { return importer_of(file) != nullptr; }
 
-Node load_input(const fs::path& file, Reading& reading) {
-    reading.files.push_back(file);
-    return is_imported(file) ? importer_of(file)(file, reading) : load_json(file);
+Node load_input(const fs::path& file, const LoadContext& context) {
+    return is_imported(file) ? importer_of(file)(file, context) : load_json(file, context.disk);
 }
 
 }  // namespace matprev

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "base/files.h"
+#include "base/disk.h"
 
 namespace matprev {
 
@@ -52,7 +52,7 @@ struct Node {
 };
 
 /// Reads JSON with comments. Duplicate keys and deep nesting are errors.
-Node load_json(const fs::path& file, size_t max_megabytes = 16);
+Node load_json(const fs::path& file, Disk& disk, size_t max_megabytes = 16);
 
 /// A value typed on the command line: JSON if it parses, and otherwise plain text.
 Node parse_option_value(const std::string& typed, const Place& place);

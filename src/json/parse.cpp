@@ -154,8 +154,8 @@ private:
 
 }  // namespace
 
-Node load_json(const fs::path& file, size_t max_megabytes) {
-    const std::string text = read_text(file, max_megabytes);
+Node load_json(const fs::path& file, Disk& disk, size_t max_megabytes) {
+    const std::string text = disk.read_text(file, max_megabytes);
     const auto source = std::make_shared<const Source>(Source{file.string(), file.parent_path()});
     return TreeBuilder(text, {source, 1, {}}).build();
 }

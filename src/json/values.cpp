@@ -95,19 +95,19 @@ std::span<const Node> to_list(const Node& node, size_t max_size) {
     return node.children;
 }
 
-fs::path to_path(const Node& node) {
+fs::path to_path(const Node& node, Disk& disk) {
     if (!node.is(Kind::text) || node.text.empty()) expected(node, "a file name");
     if (std::ranges::any_of(node.text, [](unsigned char c) { return c < ' '; })) {
         node.fail(fmt::format("{} holds a control character", node.describe()),
                   "a backslash starts an escape in JSON; write paths with /");
     }
-    return resolve_path(node.place.source->folder, node.text);
+    return disk.resolve(node.place.source->folder, node.text);
 }
 
-fs::path to_file(const Node& node) {
-    fs::path file = to_path(node);
+fs::path to_file(const Node& node, Disk& disk) {
+    fs::path file = to_path(node, disk);
     try {
-        require_file(file);
+        disk.open(file);
     } catch (const Error& error) {
         node.fail(error.what());
     }

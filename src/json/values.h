@@ -22,9 +22,9 @@ const std::string& to_text(const Node& node);
 size_t to_choice(const Node& node, Names choices);
 std::span<const Node> to_list(const Node& node, size_t max_size);
 /// Relative to the file that holds the node.
-fs::path to_path(const Node& node);
+fs::path to_path(const Node& node, Disk& disk);
 /// The same, for a file that must be there to read.
-fs::path to_file(const Node& node);
+fs::path to_file(const Node& node, Disk& disk);
 
 /// One number stands for both.
 Float2 to_pair(const Node& node, Range range);
@@ -48,8 +48,7 @@ public:
 
     /// Sets `target` to `convert(node, arguments...)` if the key is present.
     template <class Target, class Convert, class... Arguments>
-    bool read(std::string_view key, Target& target, Convert convert,
-              const Arguments&... arguments) {
+    bool read(std::string_view key, Target& target, Convert convert, Arguments&&... arguments) {
         return with(key, [&](const Node& node) { target = Target(convert(node, arguments...)); });
     }
 

@@ -10,13 +10,16 @@
 #include "base/lists.h"
 
 namespace matprev {
-namespace {
 
-struct DisplayTransform {
+struct OcioTransform {
+    static size_t bytes() { return 1 << 20; }
+
     std::shared_ptr<OIIO::ColorConfig> config;
     OIIO::ColorProcessorHandle processor;
     std::string display;
 };
+
+namespace {
 
 /// The first that the config has of the names that ACES's and Blender's configs use. The role
 /// scene_linear will not do, since it is often ACEScg.
@@ -28,7 +31,9 @@ std::string find_linear_rec709(const Words& spaces) {
     return {};
 }
 
-DisplayTransform load(const OcioView& wanted) {
+OcioTransform load(const OcioView& wanted, Disk& disk) {
+    if (!wanted.config.empty() && !wanted.config.starts_with("ocio://"))
+        disk.has_file(wanted.config);
     const std::string source = wanted.config.empty() ? "OpenColorIO" : wanted.config;
     const auto config = std::make_shared<OIIO::ColorConfig>(wanted.config);
     if (config->has_error() || config->getNumDisplays() == 0) {
@@ -66,22 +71,16 @@ DisplayTransform load(const OcioView& wanted) {
     return {config, std::move(processor), display};
 }
 
-/// Keeps the latest, since a config takes longer to read than a frame takes to convert.
-DisplayTransform transform_of(const OcioView& view) {
-    static std::mutex mutex;
-    static Words latest_key;
-    static DisplayTransform latest;
-    const Words key{version_of(view.config), view.display, view.view, view.input};
-    const std::scoped_lock lock(mutex);
-    if (key != latest_key) latest = load(view);
-    latest_key = key;
-    return latest;
-}
-
 }  // namespace
 
+std::shared_ptr<const OcioTransform> load_ocio(const OcioView& view, const LoadContext& context) {
+    return context.cache.get(
+        fmt::format("view {}\n{}\n{}\n{}", view.config, view.display, view.view, view.input),
+        context.disk, [&](Disk& disk) { return load(view, disk); });
+}
+
 void apply_ocio(const OcioView& view, Image& image) {
-    const DisplayTransform transform = transform_of(view);
+    const OcioTransform& transform = *view.transform;
     constexpr OIIO::stride_t pixel_bytes = sizeof(Rgba);
     tbb::parallel_for(0, image.height, [&](int y) {
         transform.processor->apply(&image.at(0, y).rgb.x, image.width, 1, 3, sizeof(float),
@@ -89,6 +88,6 @@ void apply_ocio(const OcioView& view, Image& image) {
     });
 }
 
-std::string ocio_display_name(const OcioView& view) { return transform_of(view).display; }
+std::string ocio_display_name(const OcioView& view) { return view.transform->display; }
 
 }  // namespace matprev

@@ -33,6 +33,10 @@ Rgb filmic(const Rgb& light) {
 
 }  // namespace
 
+void load_view(View& view, const LoadContext& context) {
+    if (view.tone_map == ToneMap::ocio) view.ocio.transform = load_ocio(view.ocio, context);
+}
+
 Image apply_view(const Image& linear, const View& view) {
     // Far into white under any view, yet safe to square.
     const Rgb brightest(1e12f);

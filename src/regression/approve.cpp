@@ -56,7 +56,8 @@ void stage(const Node& frame, const fs::path& report, const fs::path& references
 }  // namespace
 
 std::vector<fs::path> approve(const ApproveJob& job) {
-    const Node root = load_json(job.report / "report.json", max_report_megabytes);
+    Disk disk;
+    const Node root = load_json(job.report / "report.json", disk, max_report_megabytes);
     const fs::path recorded = job.report / to_text(member(root, "references"));
     const fs::path references = job.references.empty() ? fs::proximate(recorded) : job.references;
 

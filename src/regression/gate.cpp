@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "import/importers.h"
 #include "post/view_transform.h"
 #include "regression/estimate.h"
 #include "regression/metrics.h"
@@ -15,38 +14,16 @@ namespace {
 
 using FilesByName = std::map<std::string, fs::path>;
 
-/// A .shader is left out, as its .mat or JSON files are the materials.
-bool is_case(const fs::path& file) {
-    if (extension_of(file) == ".json") return !file.string().ends_with(".schema.json");
-    return is_imported(file) && extension_of(file) != ".shader";
-}
-
 std::string without_extension(fs::path file) { return file.replace_extension(); }
 
-/// A case is named by its path within the folder that was given, or else by its file's stem.
-FilesByName find_cases(const std::vector<fs::path>& inputs) {
-    FilesByName cases;
-    const auto add = [&](const fs::path& relative, const fs::path& file) {
-        const auto [entry, added] = cases.emplace(without_extension(relative), file);
-        if (!added && !fs::equivalent(entry->second, file)) {
-            throw Error(
-                fmt::format("{} and {} would share one reference\n  rename one, or give a folder "
-                            "that holds both",
-                            entry->second.string(), file.string()));
-        }
-    };
-    for (const fs::path& input : inputs) {
-        if (!fs::is_directory(input)) {
-            require_file(input);
-            add(input.filename(), input);
-            continue;
-        }
-        const std::vector<fs::path> files = find_files(input, is_case);
-        if (files.empty())
-            throw Error(
-                fmt::format("{}: there are no .json, .mtlx or .mat files to test", input.string()));
-        for (const fs::path& file : files) add(file, input / file);
-    }
+/// A .shader in a folder is left out, as its .mat or JSON files are the materials.
+std::map<std::string, Request> find_cases(const TestJob& job, Models models) {
+    const Plan plan = find_inputs(
+        {{job.inputs.begin(), job.inputs.end()}, job.stage, job.overrides, {}, BareShaders::skip},
+        models);
+    if (!plan.warnings.empty()) throw Error(plan.warnings.front());
+    std::map<std::string, Request> cases;
+    for (const Item& item : plan.items) cases.emplace(item.name(), item.request());
     return cases;
 }
 
@@ -77,18 +54,19 @@ StoredImage as_in(const StoredImage& reference, const Image& linear, const View&
 
 class Tester {
 public:
-    Tester(const Kernel& kernel, const TestJob& job, const JobListener& listener)
-        : kernel_(kernel),
+    Tester(Renderer& renderer, const TestJob& job, const Listener& listener)
+        : renderer_(renderer),
+          kernel_(renderer.kernel()),
           job_(job),
           listener_(listener),
-          cases_(find_cases(job.inputs)),
+          cases_(find_cases(job, renderer.models())),
           unused_(find_references(job.references)) {
         if (!job.report.empty()) report_.emplace(job.report, std::array{job.references});
     }
 
     Results run() {
-        for (const auto& [name, file] : cases_) {
-            test_case(results_[name] = {name}, file);
+        for (const auto& [name, request] : cases_) {
+            test_case(results_[name] = {name}, request);
             ++finished_;
         }
         add_unused_references();
@@ -101,13 +79,10 @@ public:
     }
 
 private:
-    void test_case(CaseResult& result, const fs::path& file) {
-        Document document;
-        Assets assets;
+    void test_case(CaseResult& result, const Request& request) {
         try {
-            document = load_document(file, job_.stage, job_.overrides, kernel_.api->models);
-            assets = load_assets(document.scene, kernel_.api->models);
-            keep_apart_from_references(assets.files);
+            renderer_.load(request);
+            keep_apart_from_references(renderer_.dependencies().files());
         } catch (const Error& error) {
             result.frames.push_back({result.name, Status::error, error.what()});
             std::erase_if(unused_, [&](const auto& reference) {
@@ -115,30 +90,33 @@ private:
             });
             return;
         }
-        std::ranges::for_each(assets.warnings, listener_.on_warning);
-        for (const fs::path& asset : assets.files)
-            document.values["content of " + excerpt(asset.filename().string())] = checksum(asset);
+        std::ranges::for_each(renderer_.warnings(), listener_.on_warning);
+        InputValues values = renderer_.values();
+        for (const fs::path& file : renderer_.dependencies().files()) {
+            // The values stand for these.
+            if (extension_of(file) == ".json" || file == request.file) continue;
+            values["content of " + excerpt(file.filename().string())] = checksum(file);
+        }
 
-        SceneSpec& spec = document.scene;
-        spec.render.samples = samples_for_estimate(spec.render);
-        const Scene scene(spec, std::move(assets), kernel_.api->models);
+        renderer_.set({"test", "render.samples",
+                       std::to_string(samples_for_estimate(renderer_.spec().render))});
+        const SceneSpec& spec = renderer_.spec();
+        const Scene& scene = renderer_.scene();
         const int frames = spec.turntable.frames_given ? spec.turntable.frames : 1;
         for (int number = 1; number <= frames; ++number) {
             const Frame frame = scene.frame(spec.turntable.degrees_at(number));
             const Estimate rendered = estimate(*kernel_.api, frame.view(), [&](double share) {
-                listener_.on_progress((finished_ + (number - 1 + share) / frames) /
-                                      double(cases_.size()));
+                listener_.on_progress(
+                    {(finished_ + (number - 1 + share) / frames) / double(cases_.size())});
             });
             FrameResult& outcome = result.frames.emplace_back(FrameResult{
                 frames > 1 ? fmt::format("{}/{:04}", result.name, number) : result.name});
             const std::optional<InputValues> before =
                 judge(outcome, rendered, frame.view(), spec.render.view, false_alarm_rate / frames);
-            if (before && result.changes.empty())
-                result.changes = changes_between(*before, document.values);
+            if (before && result.changes.empty()) result.changes = changes_between(*before, values);
             if (report_ && outcome.status != Status::passed) {
                 const fs::path candidate = report_->add_file(outcome, "candidate", ".exr");
-                write_reference(candidate, rendered, document.values,
-                                metadata_of(spec, kernel_, number));
+                write_reference(candidate, rendered, values, metadata_of(spec, kernel_, number));
                 outcome.candidate_checksum = checksum(candidate);
                 outcome.replaced_checksum = checksum(job_.references / (outcome.name + ".exr"));
             }
@@ -219,10 +197,12 @@ private:
         }
     }
 
+    Renderer& renderer_;
     const Kernel& kernel_;
     const TestJob& job_;
-    const JobListener& listener_;
-    FilesByName cases_, unused_;
+    const Listener& listener_;
+    std::map<std::string, Request> cases_;
+    FilesByName unused_;
     std::optional<ReportFolder> report_;
     std::map<std::string, CaseResult> results_;
     int finished_ = 0;
@@ -230,8 +210,8 @@ private:
 
 }  // namespace
 
-Results test(const Kernel& kernel, const TestJob& job, const JobListener& listener) {
-    return Tester(kernel, job, listener).run();
+Results test(Renderer& renderer, const TestJob& job, const Listener& listener) {
+    return Tester(renderer, job, listener).run();
 }
 
 }  // namespace matprev

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "inputs/plan.h"
 #include "regression/results.h"
-#include "render/shots.h"
+#include "render/listener.h"
+#include "render/renderer.h"
 
 namespace matprev {
 
@@ -9,7 +11,7 @@ namespace matprev {
 inline constexpr double false_alarm_rate = 1e-4;
 
 struct TestJob {
-    std::vector<fs::path> inputs;  ///< Files, or folders of JSON files.
+    std::vector<fs::path> inputs;  ///< Files, folders or manifests.
     Stage stage;
     std::vector<Override> overrides;
     fs::path references;
@@ -18,6 +20,6 @@ struct TestJob {
 };
 
 /// Renders the inputs and compares them with their references, which it never writes.
-Results test(const Kernel& kernel, const TestJob& job, const JobListener& listener);
+Results test(Renderer& renderer, const TestJob& job, const Listener& listener);
 
 }  // namespace matprev

@@ -11,7 +11,7 @@
 namespace matprev {
 namespace {
 
-constexpr std::string_view images = "matprev-images";
+constexpr std::string_view images = report_images;
 
 }  // namespace
 
@@ -71,37 +71,6 @@ void ReportFolder::finish(const Results& results, const fs::path& references) co
                                   : fs::relative(fs::absolute(references), fs::absolute(folder_));
     write_atomically(folder_ / "index.html", to_html(results));
     write_atomically(folder_ / "report.json", to_json(results, relative.string()));
-}
-
-namespace {
-
-/// Whether `path` is a link to one of the `depth` + 1 folders that the search came through.
-bool leads_back(const fs::path& path, int depth) {
-    fs::path above = path;
-    for (int level = 0; level <= depth; ++level) {
-        above = above.parent_path();
-        if (std::error_code dangling; fs::equivalent(path, above, dangling)) return true;
-    }
-    return false;
-}
-
-}  // namespace
-
-std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs::path&)) {
-    std::vector<fs::path> files;
-    for (auto entry = fs::recursive_directory_iterator(
-             folder, fs::directory_options::follow_directory_symlink);
-         entry != end(entry); ++entry) {
-        const fs::path& path = entry->path();
-        if (path.filename().string().starts_with('.') || ReportFolder::is_at(path) ||
-            (entry->is_symlink() && leads_back(path, entry.depth()))) {
-            entry.disable_recursion_pending();
-        } else if (!entry->is_directory() && wanted(path)) {
-            files.push_back(path.lexically_relative(folder));
-        }
-    }
-    std::ranges::sort(files);
-    return files;
 }
 
 }  // namespace matprev

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inputs/search.h"
 #include "regression/results.h"
 #include "regression/verdict.h"
 
@@ -29,9 +30,5 @@ private:
     fs::path folder_;
     int file_count_ = 0;
 };
-
-/// The files under `folder` that `wanted` accepts, relative to it and in order. Hidden files and
-/// reports are left out.
-std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs::path&));
 
 }  // namespace matprev

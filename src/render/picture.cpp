@@ -51,14 +51,13 @@ Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame) {
             {"matprev.degrees", fmt::format("{}", spec.turntable.degrees_at(frame))}};
 }
 
-void prepare_picture(const SceneSpec& spec) {
-    apply_view(Image(1, 1), spec.render.view);
-    if (spec.render.denoise) require_denoiser();
+std::string describe_effort(int samples, std::optional<double> noise_levels) {
+    return noise_levels ? fmt::format("samples: {}, noise: {:.2f}", samples, *noise_levels)
+                        : fmt::format("samples: {}", samples);
 }
 
 Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& kernel, int frame,
-                     const OnProgress& on_progress,
-                     const std::function<void(const Picture&)>& on_draft) {
+                     const OnProgress& on_progress, const OnDraft& on_draft) {
     const PictureSettings& settings = spec.render;
     const Frame turned = scene.frame(spec.turntable.degrees_at(frame));
     const auto on_pass = [&](const Sampled& pass) {

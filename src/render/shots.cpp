@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include "base/lists.h"
 #include "base/stopwatch.h"
 #include "image/animation.h"
 #include "image/write.h"
@@ -27,38 +26,37 @@ bool has_exr(const Shot& shot) {
 
 }  // namespace
 
-RenderSummary render_shots(const Document& document, const RenderJob& job, const Kernel& kernel,
-                           const JobListener& listener) {
-    const SceneSpec& spec = document.scene;
-    Assets assets = load_assets(spec, kernel.api->models);
-    std::ranges::for_each(assets.warnings, listener.on_warning);
+RenderSummary render_shots(Renderer& renderer, const RenderJob& job, const Listener& listener) {
+    const SceneSpec& spec = renderer.spec();
     if (!spec.render.layers.empty() && std::ranges::none_of(job.shots, has_exr))
         listener.on_warning("only an .exr output holds layers");
-    append(assets.files, document.files);
-
     const Stopwatch stopwatch;
-    prepare_picture(spec);
-    prepare_outputs(job, assets.files);
-    const Scene scene(spec, std::move(assets), kernel.api->models);
+    prepare_outputs(job, renderer.dependencies().files());
+
     RenderSummary summary;
+    const auto on_written = [&](const fs::path& file) {
+        summary.files.push_back(file);
+        if (job.shots.size() > 1) listener.on_step("wrote " + file.string());
+    };
     std::optional<Animation> animation;
     if (!job.animations.empty()) animation.emplace();
     // Each frame is encoded and written while the next one renders.
     std::future<void> writing;
     for (size_t index = 0; index < job.shots.size(); ++index) {
         const Shot& shot = job.shots[index];
-        Picture picture = take_picture(scene, spec, kernel, shot.frame, [&](double share) {
-            listener.on_progress((double(index) + share) / double(job.shots.size()));
+        Picture picture = renderer.render(shot.frame, {}, [&](double share) {
+            listener.on_progress({(double(index) + share) / double(job.shots.size())});
         });
-        summary = {stopwatch.seconds(), max(summary.samples, picture.samples),
-                   std::max(summary.noise_levels, picture.noise_levels)};
+        summary.seconds = stopwatch.seconds();
+        summary.samples = max(summary.samples, picture.samples);
+        summary.noise_levels = std::max(summary.noise_levels, picture.noise_levels);
         std::ranges::for_each(picture.warnings, listener.on_warning);
 
         if (writing.valid()) writing.get();
         writing = std::async(std::launch::async, [&, picture = std::move(picture)] {
             for (const fs::path& file : shot.files) {
                 write_picture(file, picture);
-                listener.on_written(file);
+                on_written(file);
             }
             if (animation) animation->add(as_displayed(picture));
         });
@@ -69,7 +67,7 @@ RenderSummary render_shots(const Document& document, const RenderJob& job, const
         animation->write(file, job.frames_per_second > 0
                                    ? job.frames_per_second
                                    : default_frame_rate(spec.turntable.frames));
-        listener.on_written(file);
+        on_written(file);
     }
     return summary;
 }

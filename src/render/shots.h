@@ -1,7 +1,7 @@
 #pragma once
 
-#include "import/document.h"
-#include "render/picture.h"
+#include "render/listener.h"
+#include "render/renderer.h"
 
 namespace matprev {
 
@@ -17,21 +17,14 @@ struct RenderJob {
     double frames_per_second = 0;        ///< 0 is the default.
 };
 
-/// How a job reports while it runs.
-struct JobListener {
-    std::function<void(const std::string&)> on_warning;
-    OnProgress on_progress;
-    std::function<void(const fs::path&)> on_written;  ///< May be called from another thread.
-};
-
 struct RenderSummary {
     double seconds = 0;  ///< From decoded inputs to the last pixel.
     int samples = 0;     ///< Like the noise, the highest of any shot.
     std::optional<double> noise_levels{};
+    Words files{};
 };
 
-/// Renders and writes the shots.
-RenderSummary render_shots(const Document& document, const RenderJob& job, const Kernel& kernel,
-                           const JobListener& listener);
+/// Renders and writes the shots of what is loaded.
+RenderSummary render_shots(Renderer& renderer, const RenderJob& job, const Listener& listener);
 
 }  // namespace matprev

@@ -1,26 +1,18 @@
 #pragma once
 
-#include "import/document.h"
-#include "render/picture.h"
+#include "render/listener.h"
+#include "render/renderer.h"
 
 namespace matprev {
 
 struct WatchJob {
-    fs::path input;
-    Stage stage;
-    std::vector<Override> overrides;
+    Request request;
     std::vector<fs::path> outputs;
-};
-
-struct WatchListener {
-    std::function<void(const std::string&)> on_warning;
-    std::function<void(const std::string&)> on_fault;  ///< The watch goes on.
-    /// A picture has been written, so many seconds after the change was seen.
-    std::function<void(const Picture&, double seconds, bool finished)> on_written;
     std::function<bool()> should_stop;  ///< Any thread may ask.
 };
 
-/// Renders the input, progressively, and starts again whenever a file that it needs changes.
-void watch(const WatchJob& job, const Kernel& kernel, const WatchListener& listener);
+/// Renders the input, progressively, and starts again whenever something that it needs changes.
+/// Each picture that is written is a step.
+void watch(Renderer& renderer, const WatchJob& job, const Listener& listener);
 
 }  // namespace matprev

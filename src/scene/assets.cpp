@@ -4,6 +4,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include "base/lists.h"
+#include "import/hlsl/shader_material.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj.h"
 
@@ -12,19 +13,16 @@ namespace {
 
 class AssetLoader {
 public:
-    AssetLoader(const SceneSpec& scene, Models models, std::shared_ptr<Cache> cache)
-        : scene_(scene), models_(models) {
-        assets_.cache = std::move(cache);
-        assets_.warnings = scene.warnings;
-    }
+    AssetLoader(const SceneSpec& scene, const LoadContext& context)
+        : scene_(scene), context_(context) {}
 
     Assets load() {
         for (const ObjectSpec& object : scene_.objects) {
             attempt(object.place, object.mesh,
                     [&] { assets_.objects.push_back(load_object(object)); });
         }
-        for (const ObjectAssets& object : assets_.objects) {
-            for (const MaterialSpec& material : object.materials) add_material(material);
+        for (ObjectAssets& object : assets_.objects) {
+            for (MaterialSpec& material : object.materials) add_material(material);
         }
         for (const LightSpec& light : scene_.lights) {
             if (light.image) add_texture(*light.image, TextureKey::Use::environment);
@@ -38,7 +36,8 @@ private:
     struct WantedTexture {
         TextureKey key;
         std::string place, cache_key;
-        std::optional<Texture> decoded{};
+        std::shared_ptr<const Texture> decoded{};
+        std::string fault{};
     };
 
     Texture::Mips mips_of(const TextureKey& key) const {
@@ -46,16 +45,9 @@ private:
                                                        : mips_for(scene_.render);
     }
 
-    void warn_once(const Warnings& warnings) {
-        for (const std::string& warning : warnings) {
-            if (!contains(assets_.warnings, warning)) assets_.warnings.push_back(warning);
-        }
-    }
-
     /// Adds to a fault in `file` the place that named it.
     template <class Step>
     void attempt(const std::string& place, const fs::path& file, Step step) {
-        if (!file.empty()) assets_.files.push_back(file);
         try {
             step();
         } catch (const Error& error) {
@@ -65,7 +57,8 @@ private:
     }
 
     ObjectAssets load_object(const ObjectSpec& object) {
-        const MaterialSpec fallback = object.material.value_or(MaterialSpec(models_, "lambert"));
+        const MaterialSpec fallback =
+            object.material.value_or(MaterialSpec(context_.models, "lambert"));
         if (object.shape != Shape::mesh) return {nullptr, {fallback}};
 
         const auto file = load_mesh(object);
@@ -84,7 +77,7 @@ private:
             const auto found = by_name.find(slot);
             result.materials.push_back(found != by_name.end() ? found->second : fallback);
             if (found == by_name.end() && !object.material && !slot.empty()) {
-                assets_.warnings.push_back(
+                context_.warnings.push_back(
                     fmt::format("{}: no MTL file defines \"{}\"; showing it in grey",
                                 object.mesh.string(), excerpt(slot)));
             }
@@ -95,11 +88,10 @@ private:
     }
 
     std::shared_ptr<const TracedMesh> load_mesh(const ObjectSpec& object) {
-        const std::string key = fmt::format("mesh {} {} {}", object.smooth, version_of(object.mesh),
-                                            object.mesh.string());
-        auto file = assets_.cache->get(key, [&] {
+        const std::string key = fmt::format("mesh {} {}", object.smooth, object.mesh.string());
+        auto file = context_.cache.get(key, context_.disk, [&](Disk& disk) {
             Warnings warnings;
-            const ObjFile obj = read_obj(object.mesh, warnings);
+            const ObjFile obj = read_obj(object.mesh, disk, warnings);
             TracedMesh traced(build_mesh(obj.polygons, object.smooth));
             if (traced.mesh.area() == 0)
                 throw Error(fmt::format("{}: no face has any area", object.mesh.string()));
@@ -107,25 +99,25 @@ private:
             traced.warnings = warnings;
             return traced;
         });
-        warn_once(file->warnings);
+        append(context_.warnings, file->warnings);
         return file;
     }
 
     void add_libraries(const TracedMesh& file, std::map<std::string, MaterialSpec>& by_name) {
         for (const fs::path& library : file.libraries) {
-            assets_.files.push_back(library);
-            if (is_file(library)) {
-                by_name.merge(read_mtl(library, models_, assets_.warnings));
+            if (context_.disk.has_file(library)) {
+                by_name.merge(read_mtl(library, context_));
             } else {
-                assets_.warnings.push_back(
+                context_.warnings.push_back(
                     fmt::format("{}: this material library is missing", library.string()));
             }
         }
     }
 
-    void add_material(const MaterialSpec& material) {
-        append(assets_.files, material.files);
-        warn_once(material.warnings);
+    void add_material(MaterialSpec& material) {
+        if (material.shader && scene_.render.color_space == ColorSpace::gamma)
+            problems_.attempt([&] { material = in_gamma_space(material, context_); });
+        append(context_.warnings, material.warnings);
         const auto add = [&](const ParamSpec& parameter, TextureKey::Use use) {
             if (parameter.texture) add_texture(*parameter.texture, use);
         };
@@ -139,37 +131,39 @@ private:
     void add_texture(const TextureSpec& spec, TextureKey::Use use) {
         const TextureKey key(spec, use);
         if (!assets_.textures.try_emplace(key).second) return;
-        wanted_.push_back(
-            {key, spec.place,
-             fmt::format("texture {} {} {} {} {}", int(key.encoding), int(key.channel), int(use),
-                         int(mips_of(key)), version_of(key.file))});
+        wanted_.push_back({key, spec.place,
+                           fmt::format("texture {} {} {} {} {}", int(key.encoding),
+                                       int(key.channel), int(use), int(mips_of(key)), key.file)});
     }
 
     /// One file keeps only one or two cores busy, so they are decoded side by side.
     void load_textures() {
-        Cache& cache = *assets_.cache;
         tbb::parallel_for_each(wanted_, [&](WantedTexture& texture) {
-            if (cache.has(texture.cache_key)) return;
-            // A faulty file is tried again below, where faults are reported in order.
-            Problems().attempt(
-                [&] { texture.decoded = read_texture(texture.key, mips_of(texture.key)); });
+            try {
+                texture.decoded =
+                    context_.cache.get(texture.cache_key, context_.disk, [&](Disk& disk) {
+                        disk.open(texture.key.file);
+                        return read_texture(texture.key, mips_of(texture.key));
+                    });
+            } catch (const Error& error) {
+                texture.fault = error.what();
+            }
         });
-        for (auto& [key, place, cache_key, decoded] : wanted_) {
-            attempt(place, key.file, [&] {
-                const auto texture = cache.get(cache_key, [&] {
-                    return decoded ? std::move(*decoded) : read_texture(key, mips_of(key));
-                });
-                warn_once(texture->warnings);
-                assets_.textures[key] = texture;
-                if (key.use != TextureKey::Use::environment) return;
-                assets_.environment = texture;
-                assets_.environment_key = cache_key;
+        for (const WantedTexture& texture : wanted_) {
+            attempt(texture.place, texture.key.file, [&] {
+                if (!texture.decoded) throw Error(texture.fault);
+                append(context_.warnings, texture.decoded->warnings);
+                assets_.textures[texture.key] = texture.decoded;
+                if (texture.key.use != TextureKey::Use::environment) return;
+                assets_.environment = texture.decoded;
+                assets_.environment_key =
+                    texture.cache_key + Query{Query::Kind::content, texture.key.file}.answer();
             });
         }
     }
 
     const SceneSpec& scene_;
-    Models models_;
+    const LoadContext& context_;
     Assets assets_;
     std::vector<WantedTexture> wanted_;
     Problems problems_;
@@ -177,8 +171,8 @@ private:
 
 }  // namespace
 
-Assets load_assets(const SceneSpec& scene, Models models, std::shared_ptr<Cache> cache) {
-    return AssetLoader(scene, models, std::move(cache)).load();
+Assets load_assets(const SceneSpec& scene, const LoadContext& context) {
+    return AssetLoader(scene, context).load();
 }
 
 }  // namespace matprev

@@ -19,14 +19,10 @@ struct Assets {
     std::vector<ObjectAssets> objects;
     Textures textures;
     std::shared_ptr<const Texture> environment;
-    std::string environment_key;  ///< Under which `cache` has it.
-    std::vector<fs::path> files;  ///< With those that were looked for and are missing.
-    Warnings warnings;            ///< With those of the scene.
-    std::shared_ptr<Cache> cache;
+    std::string environment_key;  ///< For the cache: it changes with the image.
 };
 
 /// Throws the faults of all the files together.
-Assets load_assets(const SceneSpec& scene, Models models,
-                   std::shared_ptr<Cache> cache = std::make_shared<Cache>());
+Assets load_assets(const SceneSpec& scene, const LoadContext& context);
 
 }  // namespace matprev

@@ -19,13 +19,13 @@ float cos_half(double degrees) { return float(cos(radians(degrees / 2))); }
 
 }  // namespace
 
-Lighting::Lighting(const SceneSpec& scene, const Assets& assets)
+Lighting::Lighting(const SceneSpec& scene, const Assets& assets, Cache& cache)
     : specs_(scene.lights),
       gamma_(scene.render.color_space == ColorSpace::gamma),
       image_(assets.environment) {
     const auto environment = std::ranges::find_if(specs_, has_image);
     if (environment == specs_.end()) return;
-    Cache& cache = *assets.cache;
+
     std::string key = assets.environment_key;
     if (const Preset* preset = environment->preset) {
         key = fmt::format("preset {}", preset->name);

@@ -8,7 +8,7 @@ namespace matprev {
 /// A scene's lights, with the environment's tables.
 class Lighting {
 public:
-    Lighting(const SceneSpec& scene, const Assets& assets);
+    Lighting(const SceneSpec& scene, const Assets& assets, Cache& cache);
 
     /// `to_kernel` takes the lights' coordinates to the kernel's, and scales uniformly.
     std::vector<LightView> lights(const Transform& to_kernel) const;

@@ -53,12 +53,8 @@ void Materials::add_shader(const ShaderSpec& spec, MaterialView& view) {
         const MipLevel& finest = view.parameters[*property.parameter].texture.levels.front();
         property.size = {finest.width, finest.height};
     }
-    std::vector<fs::path> files;
-    const CompiledShader compiled = color_space_ == ColorSpace::linear
-                                        ? spec.compiled
-                                        : compile_shader(shader, color_space_, files);
-    const ShaderPrograms& programs =
-        *programs_.emplace_back(std::make_shared<ShaderPrograms>(shader, compiled, color_space_));
+    const ShaderPrograms& programs = *programs_.emplace_back(
+        std::make_shared<ShaderPrograms>(shader, spec.compiled, color_space_));
     view.shader = &programs.view();
     view.textured = view.textured || (programs.uses & Uses::uv) != 0;
     view.oriented = view.oriented || (programs.uses & Uses::tangent) != 0;

@@ -23,22 +23,36 @@ Float3 magnitude_of(const Transform& to_world, const Double3& half_size) {
 
 }  // namespace
 
-Scene::Scene(const SceneSpec& spec, Assets assets, Models models)
-    : cache_(assets.cache),
-      settings_(spec.render),
+Scene::Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache)
+    : models_(models),
+      cache_(cache),
       fov_degrees_(spec.camera.fov_degrees),
       material_units_(spec.material_units),
       spin_(spec.turntable.spin),
-      materials_(std::move(assets.textures), spec.render.color_space),
-      lighting_(spec, assets) {
+      materials_({}, spec.render.color_space),
+      lighting_(spec, assets, cache) {
+    set_materials(spec, assets);
+}
+
+void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
+    const bool laid_out = !placed_.empty();
+    settings_ = spec.render;
+    materials_ = Materials(assets.textures, spec.render.color_space);
+    meshes_.clear();
+    placed_.clear();
+    objects_.clear();
+    surfaces_.clear();
     for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
-    layout_ = lay_out(spec, placed_);
+
+    // A material can ask for another mesh, as a per-vertex model does.
+    if (!laid_out || meshes_ != framed_) layout_ = lay_out(spec, placed_);
+    framed_ = meshes_;
     if (layout_.pedestal && spec.shadow_catcher) {
-        add_shadow_catcher(*layout_.pedestal, models);
+        add_shadow_catcher(*layout_.pedestal);
     } else if (layout_.pedestal) {
-        add_pedestal(*layout_.pedestal, models);
+        add_pedestal(*layout_.pedestal);
     }
-    if (spec.reference_balls) add_reference_balls(models);
+    if (spec.reference_balls) add_reference_balls();
 }
 
 void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
@@ -64,27 +78,27 @@ void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
         .subject = !spec.backdrop;
 }
 
-void Scene::add_pedestal(const Transform& placement, Models models) {
-    MaterialSpec rim(models, "lambert");
+void Scene::add_pedestal(const Transform& placement) {
+    MaterialSpec rim(models_, "lambert");
     rim["color"].constant = pedestal_color;
     const PlacedObject placed{Geometry::disc, nullptr, placement};
     const bool gamma = settings_.color_space == ColorSpace::gamma;
-    const auto dial = cache_->get(fmt::format("dial {} {}", gamma, settings_.exact), [&] {
+    const auto dial = cache_.get(fmt::format("dial {} {}", gamma, settings_.exact), [&] {
         Image image = paint_dial();
         if (gamma) {
             for (Rgba& texel : image.pixels) texel.rgb = encode_srgb(texel.rgb);
         }
         return Texture(std::move(image), mips_for(settings_));
     });
-    place(placed, nullptr, std::array{materials_.add_painted(dial, models)});
-    place(placed, cache_->get("pedestal", [] { return TracedMesh(make_pedestal_rim()); }),
+    place(placed, nullptr, std::array{materials_.add_painted(dial, models_)});
+    place(placed, cache_.get("pedestal", [] { return TracedMesh(make_pedestal_rim()); }),
           std::array{materials_.add(rim)});
 }
 
 /// To all but the camera it is a floor of the pedestal's grey, so the subject is lit as if it
 /// stood.
-void Scene::add_shadow_catcher(const Transform& pedestal, Models models) {
-    MaterialSpec floor(models, "lambert");
+void Scene::add_shadow_catcher(const Transform& pedestal) {
+    MaterialSpec floor(models_, "lambert");
     floor["color"].constant = pedestal_color;
     place({Geometry::disc, nullptr, pedestal * scaling(Double3(20)), true}, nullptr,
           std::array{materials_.add(floor)})
@@ -92,8 +106,8 @@ void Scene::add_shadow_catcher(const Transform& pedestal, Models models) {
 }
 
 /// They hang in the top left corner, so close to the camera that they shade nothing.
-void Scene::add_reference_balls(Models models) {
-    MaterialSpec grey(models, "lambert"), chrome(models, "openpbr");
+void Scene::add_reference_balls() {
+    MaterialSpec grey(models_, "lambert"), chrome(models_, "openpbr");
     grey["color"].constant = Rgb(0.18f);
     chrome["base_color"].constant = chrome["base_metalness"].constant = Rgb(1);
     chrome["specular_roughness"].constant = Rgb(0);
@@ -113,9 +127,9 @@ void Scene::add_reference_balls(Models models) {
 }
 
 std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments) {
-    return cache_->get(fmt::format("shape {} {}", int(shape), segments), [&] {
+    return cache_.get(fmt::format("shape {} {}", int(shape), segments), [&] {
         const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
-        return TracedMesh(shape == Shape::plane ? make_plane() : make_round(segments));
+        return TracedMesh(shape == Shape::plane ? find_inputse() : make_round(segments));
     });
 }
 

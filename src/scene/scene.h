@@ -35,29 +35,34 @@ private:
 /// Everything that the kernel reads, built once however many frames are rendered.
 class Scene {
 public:
-    Scene(const SceneSpec& spec, Assets assets, Models models);
+    Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache);
     Scene(const Scene&) = delete;
     Scene& operator=(const Scene&) = delete;
+
+    /// For a `spec` that differs only in its materials.
+    void set_materials(const SceneSpec& spec, const Assets& assets);
 
     /// Turned anticlockwise about +Y, seen from above.
     Frame frame(double degrees) const;
 
 private:
     void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
-    void add_pedestal(const Transform& placement, Models models);
-    void add_shadow_catcher(const Transform& pedestal, Models models);
-    void add_reference_balls(Models models);
+    void add_pedestal(const Transform& placement);
+    void add_shadow_catcher(const Transform& pedestal);
+    void add_reference_balls();
     ObjectView& place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
                       std::span<const MaterialView> materials, const MaterialTraits& needs = {});
     std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
-    std::shared_ptr<Cache> cache_;
+    Models models_;
+    Cache& cache_;
     RenderSettings settings_;
     double fov_degrees_, material_units_;
     Spin spin_;
     Materials materials_;
     Lighting lighting_;
     Layout layout_;
+    std::vector<std::shared_ptr<const TracedMesh>> framed_;  ///< The meshes that the layout is for.
     std::vector<std::shared_ptr<const TracedMesh>> meshes_;
     std::vector<PlacedObject> placed_;
     std::vector<ObjectView> objects_;  ///< Each frame fills in their transforms.

@@ -30,11 +30,11 @@ Transform read_aim(const Node& node, Fields& fields) {
     return look_at(position, target);
 }
 
-void read_environment(const Node& node, Fields& fields, LightSpec& light) {
+void read_environment(const Node& node, Disk& disk, Fields& fields, LightSpec& light) {
     TextureSpec image;
     image.place = node.place.describe();
     fields.read("color_space", image.encoding, to_choice, encoding_names);
-    if (fields.read("image", image.file, to_path)) light.image = image;
+    if (fields.read("image", image.file, to_path, disk)) light.image = image;
     fields.with("preset", [&](const Node& name) {
         if (light.image)
             name.fail("the environment also has an image", R"(keep "image" or "preset")");
@@ -59,7 +59,7 @@ void read_spot(const Node& node, Fields& fields, LightSpec& light) {
     fields.read("inner_angle", light.inner_angle_degrees, to_number, Range{0, light.angle_degrees});
 }
 
-LightSpec parse_light(const Node& node, Problems& problems) {
+LightSpec parse_light(const Node& node, Disk& disk, Problems& problems) {
     Fields fields(node, problems);
     const Node* type = node.find("type");
     if (type == nullptr) {
@@ -73,7 +73,7 @@ LightSpec parse_light(const Node& node, Problems& problems) {
     fields.read("intensity", light.intensity, to_number, Range{0, any_number.high});
 
     switch (light.type) {
-        case LightType::environment: read_environment(node, fields, light); break;
+        case LightType::environment: read_environment(node, disk, fields, light); break;
         case LightType::directional: read_directional(node, fields, light); break;
         case LightType::spot: read_spot(node, fields, light); break;
         case LightType::point:
@@ -100,12 +100,12 @@ LightSpec key_light_of(const LightSpec& environment, const KeyLight& key) {
 
 }  // namespace
 
-std::vector<LightSpec> parse_lights(const Node& list, Problems& problems) {
+std::vector<LightSpec> parse_lights(const Node& list, Disk& disk, Problems& problems) {
     std::vector<LightSpec> lights;
     bool has_image = false;
     for (const Node& node : to_list(list, max_lights)) {
         problems.attempt([&] {
-            const LightSpec light = parse_light(node, problems);
+            const LightSpec light = parse_light(node, disk, problems);
             if ((light.image || light.preset != nullptr) && std::exchange(has_image, true)) {
                 node.fail("this is a second environment with an image or preset",
                           "keep one; environments with only a color can be added to it");

@@ -21,6 +21,6 @@ struct LightSpec {
 };
 
 /// Validates the `lights` list. A preset adds its key lights to the result.
-std::vector<LightSpec> parse_lights(const Node& list, Problems& problems);
+std::vector<LightSpec> parse_lights(const Node& list, Disk& disk, Problems& problems);
 
 }  // namespace matprev

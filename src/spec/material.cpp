@@ -19,13 +19,13 @@ Rgb to_constant(const Node& node, const ParamInfo& info) {
 
 }  // namespace
 
-ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& problems) {
+ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Disk& disk, Problems& problems) {
     const bool takes_texture = info.kind == ParamKind::color || info.kind == ParamKind::number;
     if (!takes_texture || !node.is(Node::Kind::object) || node.find("srgb") != nullptr) {
         return {to_constant(node, info), {}};
     }
     Fields fields(node, problems);
-    TextureSpec texture = read_texture(node, fields);
+    TextureSpec texture = read_texture(node, fields, disk);
     if (info.kind == ParamKind::number) texture.channel = Channel::red;
     fields.read("channel", texture.channel, to_choice, channel_names);
     // A textured number is clamped to its range when it is looked up.
@@ -40,14 +40,14 @@ ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& pro
 
 namespace {
 
-ParamSpec parse_normal_map(const Node& node, Problems& problems) {
+ParamSpec parse_normal_map(const Node& node, Disk& disk, Problems& problems) {
     if (node.is(Node::Kind::text)) {
         Node expanded = Node::make(Node::Kind::object, node.place);
         expanded.set("texture", node);
-        return parse_normal_map(expanded, problems);
+        return parse_normal_map(expanded, disk, problems);
     }
     Fields fields(node, problems);
-    const TextureSpec texture = read_texture(node, fields);
+    const TextureSpec texture = read_texture(node, fields, disk);
     float strength = 1;
     bool directx = false;
     fields.read("strength", strength, to_number, normal_strength_range);
@@ -89,7 +89,8 @@ MaterialTraits MaterialSpec::traits() const {
     return model->traits(spans);
 }
 
-MaterialSpec parse_material(const Node& node, Models models, Problems& problems) {
+MaterialSpec parse_material(const Node& node, const LoadContext& context, Problems& problems) {
+    const Models models = context.models;
     Fields fields(node, problems);
     auto names = model_names(models);
     names.push_back(shader_model_name);
@@ -100,19 +101,19 @@ MaterialSpec parse_material(const Node& node, Models models, Problems& problems)
     }
     const std::string_view name = names[to_choice(*model, names)];
     const bool is_shader = name == shader_model_name;
-    MaterialSpec material = is_shader ? parse_shader_material(node, fields, models, problems)
+    MaterialSpec material = is_shader ? parse_shader_material(node, fields, context, problems)
                                       : MaterialSpec(models, name);
 
     const auto parameters = is_shader ? std::span<const ParamInfo>() : material.model->parameters;
     for (const ParamInfo& info : parameters) {
         fields.with(info.name, [&](const Node& value) {
             material[info.name] = info.kind == ParamKind::direction
-                                      ? parse_normal_map(value, problems)
-                                      : parse_parameter(value, info, problems);
+                                      ? parse_normal_map(value, context.disk, problems)
+                                      : parse_parameter(value, info, context.disk, problems);
         });
     }
     fields.with("normal", [&](const Node& value) {
-        material.normal_map = parse_normal_map(value, problems);
+        material.normal_map = parse_normal_map(value, context.disk, problems);
     });
     for (const std::string_view key : {"model", "extends", "description", "$schema"})
         fields.with(key, to_text);

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "spec/load_context.h"
 #include "spec/texture_spec.h"
 
 namespace matprev {
@@ -28,16 +29,15 @@ struct MaterialSpec {
     const ModelInfo* model;
     std::vector<ParamSpec> parameters;  ///< In the order of the model's table.
     ParamSpec normal_map;               ///< `constant` scales the decoded normal.
-    std::vector<fs::path> files;        ///< What it was made from, apart from JSON and textures.
     Warnings warnings;
     std::shared_ptr<const ShaderSpec> shader;  ///< The user's own. It owns `model`.
 };
 
-ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Problems& problems);
+ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Disk& disk, Problems& problems);
 
 std::vector<std::string_view> model_names(Models models);
 
 /// Validates a material whose `extends` has been expanded.
-MaterialSpec parse_material(const Node& node, Models models, Problems& problems);
+MaterialSpec parse_material(const Node& node, const LoadContext& context, Problems& problems);
 
 }  // namespace matprev

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/lists.h"
 #include "spec/scene_spec.h"
 
 namespace matprev {
@@ -69,6 +70,12 @@ void apply_override(const Override& change, bool in_studio, Node& scene) {
     for (const std::string& step : steps) target = &descend(*target, step, value);
     value.key = target->key;
     *target = std::move(value);
+}
+
+bool is_of_material(const Override& change) {
+    const std::vector<std::string> steps = split_path(change.path);
+    return !is_scene_key(steps[0]) || (steps[0] == "objects" && steps.size() > 2 &&
+                                       contains(std::array{"material", "materials"}, steps[2]));
 }
 
 }  // namespace matprev

@@ -29,11 +29,11 @@ std::string to_name(const Node& node) {
 
 bool is_built_in(const std::string& ocio_config) { return ocio_config.starts_with("ocio://"); }
 
-OcioView to_ocio_view(const Node& node, Problems& problems) {
+OcioView to_ocio_view(const Node& node, Disk& disk, Problems& problems) {
     OcioView ocio;
     Fields fields(node, problems);
     fields.with("config", [&](const Node& config) {
-        ocio.config = is_built_in(config.text) ? config.text : to_path(config).string();
+        ocio.config = is_built_in(config.text) ? config.text : to_path(config, disk).string();
     });
     fields.read("display", ocio.display, to_name);
     fields.read("view", ocio.view, to_name);
@@ -42,10 +42,10 @@ OcioView to_ocio_view(const Node& node, Problems& problems) {
     return ocio;
 }
 
-void read_view(Fields& fields, Problems& problems, PictureSettings& settings) {
+void read_view(Fields& fields, Disk& disk, Problems& problems, PictureSettings& settings) {
     View& view = settings.view;
     fields.with("ocio", [&](const Node& node) {
-        view.ocio = to_ocio_view(node, problems);
+        view.ocio = to_ocio_view(node, disk, problems);
         view.tone_map = ToneMap::ocio;
     });
     fields.read("view", view.tone_map, to_choice, view_names);
@@ -55,11 +55,8 @@ void read_view(Fields& fields, Problems& problems, PictureSettings& settings) {
             bits.fail(fmt::format("found {}", bits.describe()), "expected 8 or 16");
         settings.bits = int(bits.number);
     });
-    if (view.tone_map != ToneMap::ocio) return;
-    std::string& config = view.ocio.config;
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
-    if (const char* usual = std::getenv("OCIO"); usual != nullptr && config.empty()) config = usual;
-    if (!config.empty() && !is_built_in(config)) settings.files.emplace_back(config);
+    if (view.tone_map == ToneMap::ocio && view.ocio.config.empty())
+        view.ocio.config = disk.variable("OCIO");
 }
 
 std::set<Layer> to_layers(const Node& node) {
@@ -108,7 +105,7 @@ void read_effort(const Node& section, Fields& fields, PictureSettings& settings)
 
 }  // namespace
 
-PictureSettings parse_render_settings(const Node& node, Problems& problems) {
+PictureSettings parse_render_settings(const Node& node, Disk& disk, Problems& problems) {
     PictureSettings settings;
     Fields fields(node, problems);
     fields.read("width", settings.width, to_integer, side_range);
@@ -121,7 +118,7 @@ PictureSettings parse_render_settings(const Node& node, Problems& problems) {
     fields.read("exact", settings.exact, to_flag);
     fields.read("denoise", settings.denoise, to_flag);
     fields.read("layers", settings.layers, to_layers);
-    read_view(fields, problems, settings);
+    read_view(fields, disk, problems, settings);
 
     const bool forward = settings.shading == Shading::forward;
     fields.with("color_space", [&](const Node& value) {

@@ -10,10 +10,13 @@ namespace matprev {
 
 enum class ToneMap : uint8_t { standard, neutral, filmic, ocio };
 
+struct OcioTransform;
+
 /// A display and view of OpenColorIO. Empty means the config's default.
 struct OcioView {
     std::string config, display, view;
-    std::string input;  ///< The config's name for linear Rec. 709.
+    std::string input;                               ///< The config's name for linear Rec. 709.
+    std::shared_ptr<const OcioTransform> transform;  ///< Set by `load_view`.
 };
 
 /// How linear light becomes what a PNG holds.
@@ -36,10 +39,9 @@ struct PictureSettings : RenderSettings {
     /// Either of these, unless 0, may end a render before it has all of `samples`.
     double noise_levels = 0, time_limit_seconds = 0;
     bool samples_chosen = false;  ///< The input decides `samples`, by name or through other keys.
-    std::vector<fs::path> files;  ///< What the view reads.
 };
 
-PictureSettings parse_render_settings(const Node& node, Problems& problems);
+PictureSettings parse_render_settings(const Node& node, Disk& disk, Problems& problems);
 
 /// The JSON of a `render` section that gives these settings.
 std::string to_json(const PictureSettings& settings);

@@ -32,12 +32,12 @@ Transform read_transform(Fields& fields) {
            rotation({0, 0, 1}, degrees.z) * scaling(scale);
 }
 
-ObjectSpec parse_object(const Node& node, Models models, Problems& problems) {
+ObjectSpec parse_object(const Node& node, const LoadContext& context, Problems& problems) {
     ObjectSpec object;
     object.place = node.place.describe();
     Fields fields(node, problems);
     const bool has_shape = fields.read("shape", object.shape, to_choice, shape_names);
-    const bool has_mesh = fields.read("mesh", object.mesh, to_path);
+    const bool has_mesh = fields.read("mesh", object.mesh, to_path, context.disk);
     if (has_shape == has_mesh) {
         node.fail(
             has_mesh ? "the object has both a shape and a mesh" : "the object has no shape or mesh",
@@ -53,7 +53,7 @@ ObjectSpec parse_object(const Node& node, Models models, Problems& problems) {
             for (const Node& member : by_name.children) {
                 named.with(member.key, [&](const Node& value) {
                     object.named_materials.emplace(member.key,
-                                                   parse_material(value, models, problems));
+                                                   parse_material(value, context, problems));
                 });
             }
         });
@@ -64,7 +64,7 @@ ObjectSpec parse_object(const Node& node, Models models, Problems& problems) {
     if (z_up) object.transform = object.transform * rotation({1, 0, 0}, -90);
     fields.read("backdrop", object.backdrop, to_flag);
     fields.with("material", [&](const Node& value) {
-        object.material = parse_material(value, models, problems);
+        object.material = parse_material(value, context, problems);
     });
     fields.reject_others(has_mesh ? "a mesh"
                                   : fmt::format("a {}", shape_names[size_t(object.shape)]));
@@ -110,14 +110,14 @@ bool is_scene_key(std::string_view key) {
     return contains(keys, key);
 }
 
-SceneSpec parse_scene(const Node& root, Models models) {
+SceneSpec parse_scene(const Node& root, const LoadContext& context) {
     SceneSpec scene;
     Problems problems;
     Fields fields(root, problems);
     const bool has_objects = fields.with("objects", [&](const Node& list) {
         for (const Node& node : to_list(list, max_objects)) {
             problems.attempt(
-                [&] { scene.objects.push_back(parse_object(node, models, problems)); });
+                [&] { scene.objects.push_back(parse_object(node, context, problems)); });
         }
     });
     if (!has_objects) {
@@ -125,10 +125,13 @@ SceneSpec parse_scene(const Node& root, Models models) {
             root.fail("the scene has no objects", R"(add "objects": [{"shape": "sphere"}])");
         });
     }
-    fields.with("lights", [&](const Node& node) { scene.lights = parse_lights(node, problems); });
+    fields.with("lights", [&](const Node& node) {
+        scene.lights = parse_lights(node, context.disk, problems);
+    });
     fields.with("camera", [&](const Node& node) { scene.camera = parse_camera(node, problems); });
-    fields.with("render",
-                [&](const Node& node) { scene.render = parse_render_settings(node, problems); });
+    fields.with("render", [&](const Node& node) {
+        scene.render = parse_render_settings(node, context.disk, problems);
+    });
     fields.with("turntable",
                 [&](const Node& node) { scene.turntable = parse_turntable(node, problems); });
     fields.read("material_units", scene.material_units, to_number, Range{1e-9, 1e9});
@@ -142,8 +145,8 @@ SceneSpec parse_scene(const Node& root, Models models) {
     if (scene.shadow_catcher) scene.render.background = Background::transparent;
     const auto is_rect = [](const LightSpec& light) { return light.type == LightType::rect; };
     if (scene.render.shading == Shading::forward && std::erase_if(scene.lights, is_rect) > 0) {
-        scene.warnings.push_back(fmt::format("{}: rect lights give no light under forward shading",
-                                             root.place.source->name));
+        context.warnings.push_back(fmt::format(
+            "{}: rect lights give no light under forward shading", root.place.source->name));
     }
     return scene;
 }

@@ -48,12 +48,11 @@ struct SceneSpec {
     CameraSpec camera;
     PictureSettings render;
     TurntableSpec turntable;
-    Warnings warnings;
 };
 
 bool is_scene_key(std::string_view key);
 
 /// Validates a scene whose materials have been expanded, and throws all its faults together.
-SceneSpec parse_scene(const Node& root, Models models);
+SceneSpec parse_scene(const Node& root, const LoadContext& context);
 
 }  // namespace matprev

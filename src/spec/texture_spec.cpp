@@ -41,10 +41,10 @@ void cut_out_by_alpha(TextureSpec& map) {
     cut_out(map, alpha);
 }
 
-TextureSpec read_texture(const Node& node, Fields& fields) {
+TextureSpec read_texture(const Node& node, Fields& fields, Disk& disk) {
     TextureSpec texture;
     texture.place = node.place.describe();
-    if (!fields.read("texture", texture.file, to_path)) {
+    if (!fields.read("texture", texture.file, to_path, disk)) {
         node.fail("this object names no image", R"(add "texture": "file.png")");
     }
     fields.read("tiling", texture.tiling, to_pair, uv_range);
@@ -59,9 +59,9 @@ TextureSpec read_texture(const Node& node, Fields& fields) {
     return texture;
 }
 
-TextureSpec read_texture_name(const Node& node) {
+TextureSpec read_texture_name(const Node& node, Disk& disk) {
     TextureSpec texture;
-    texture.file = to_path(node);
+    texture.file = to_path(node, disk);
     texture.place = node.place.describe();
     return texture;
 }

@@ -52,9 +52,9 @@ void cut_out(TextureSpec& map, const TextureSpec& opacity);
 void cut_out_by_alpha(TextureSpec& map);
 
 /// The keys that every kind of texture has.
-TextureSpec read_texture(const Node& node, Fields& fields);
+TextureSpec read_texture(const Node& node, Fields& fields, Disk& disk);
 
 /// A texture that is written as a bare file name.
-TextureSpec read_texture_name(const Node& node);
+TextureSpec read_texture_name(const Node& node, Disk& disk);
 
 }  // namespace matprev

@@ -2,8 +2,8 @@
 
 #include "base/cache.h"
 #include "batch/batch_fixture.h"
-#include "batch/plan.h"
 #include "batch/record.h"
+#include "inputs/plan.h"
 
 namespace matprev {
 namespace {
@@ -13,10 +13,10 @@ using Texts = std::vector<std::string>;
 class Batch : public Library {
 protected:
     static Texts planned(const Texts& paths, const Texts& sweeps = {}) {
-        BatchInputs inputs{paths, {}, {}, {}};
+        InputPaths inputs{paths, {}, {}, {}};
         for (const std::string& sweep : sweeps) inputs.sweeps.push_back(parse_sweep(sweep));
         Texts names;
-        for (const Item& item : make_plan(inputs, models()).items) names.push_back(item.name());
+        for (const Item& item : find_inputs(inputs, models()).items) names.push_back(item.name());
         return names;
     }
 

@@ -2,11 +2,11 @@
 // Most of what this finds, it finds in the sanitizer build.
 
 #include "base/frame_names.h"
-#include "batch/manifest.h"
 #include "fixture.h"
 #include "import/hlsl/shaderlab.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj.h"
+#include "inputs/manifest.h"
 #include "random.h"
 
 namespace matprev {
@@ -69,8 +69,6 @@ std::string mutate(std::string text, Random& random) {
 }
 
 struct Fuzz : Workspace {
-    Warnings warnings;
-
     /// Calls `read` on damaged copies of `sample`, written to `file`. Both outcomes must occur.
     static void fuzz(const char* file, const std::string& sample, uint32_t usual_seeds,
                      const std::function<void()>& read) {
@@ -102,7 +100,7 @@ TEST_F(Fuzz, Obj) {
         "s 1\nusemtl Material #2\nf 1/1/1 2/2/1 3//1 # first\ns off\nf -5/-1 -4/-2 \\\n -3 -2 "
         "-1\ng lid\nf 1 2 5\n";
     fuzz("in.obj", sample, 3000, [&] {
-        const Polygons polygons = read_obj("in.obj", warnings).polygons;
+        const Polygons polygons = read_obj("in.obj", disk, warnings).polygons;
         const Mesh mesh = build_mesh(polygons);
         EXPECT_EQ(mesh.triangles.size(), polygons.triangle_count());
         for (const Vertex& vertex : mesh.vertices) {
@@ -123,7 +121,7 @@ TEST_F(Fuzz, Mtl) {
         "newmtl b\nPr 0.5\nPm 1\nKe 1 2 3\nNi 1.5\nd -halo 0.5\nTf 1 1 1\nmap_d -imfchan m "
         "\"a.png\"\n";
     fuzz("in.mtl", sample, 1500, [&] {
-        for (const auto& [name, material] : read_mtl("in.mtl", models(), warnings)) {
+        for (const auto& [name, material] : read_mtl("in.mtl", context())) {
             for (const ParamSpec& parameter : material.parameters)
                 EXPECT_TRUE(min_component(parameter.constant) >= -1 &&
                             max_component(parameter.constant) < 1e16);
@@ -179,8 +177,9 @@ Shader "Tests/Fuzz" {
 })sample";
 
 TEST_F(Fuzz, ShaderLab) {
-    fuzz("in.shader", shader_sample, 3000, [] {
-        for (const Pass& pass : read_shaderlab("in.shader").passes) EXPECT_FALSE(pass.code.empty());
+    fuzz("in.shader", shader_sample, 3000, [&] {
+        for (const Pass& pass : read_shaderlab("in.shader", disk).passes)
+            EXPECT_FALSE(pass.code.empty());
     });
 }
 

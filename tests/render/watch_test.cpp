@@ -18,13 +18,16 @@ protected:
               TestScene{.shape = facing_plane, .material = R"("paint.json")", .render = render_keys}
                   .json());
         thread_ = std::jthread([this](const std::stop_token& stop) {
-            const auto on_written = [&](const Picture& picture, double, bool finished) {
-                report(fmt::format("{} {} of {:.1f}", finished ? "finished" : "draft",
-                                   picture.samples, read_image("out.exr").image.at(25, 25).rgb.x));
+            const auto on_written = [&](const std::string& message) {
+                StoredImage written = read_image("out.exr");
+                report(fmt::format(
+                    "{} {} of {:.1f}", message.starts_with("rendered") ? "finished" : "draft",
+                    written.metadata["matprev.samples"], written.image.at(25, 25).rgb.x));
             };
             const auto on_message = [&](const std::string& message) { report(message); };
-            watch({"scene.json", {}, {}, {"out.exr"}}, load_kernel(),
-                  {on_message, on_message, on_written, [&] { return stop.stop_requested(); }});
+            Renderer renderer;
+            watch(renderer, {{"scene.json"}, {"out.exr"}, [&] { return stop.stop_requested(); }},
+                  {on_message, [](Progress) {}, on_written, on_message});
         });
     }
 
@@ -92,15 +95,14 @@ TEST_F(Watch, ASaveCutsALongRenderShort) {
 
 TEST_F(Watch, ALargePictureStartsWithASketchOfTheSameView) {
     write("in.json", TestScene().json());
-    const SceneSpec spec = load("in.json", {{"", "render.width", "500"},
-                                            {"", "render.height", "300"},
-                                            {"", "render.samples", "1"}})
-                               .scene;
-    const Scene scene(spec, load_assets(spec, models()), models());
+    Renderer renderer;
+    renderer.load(
+        {"in.json",
+         {},
+         {{"", "render.width", "500"}, {"", "render.height", "300"}, {"", "render.samples", "1"}}});
     std::vector<Image> drafts;
-    const Picture picture = take_picture(
-        scene, spec, load_kernel(), 1, [](double) {},
-        [&](const Picture& draft) { drafts.push_back(draft.image); });
+    const Picture picture =
+        renderer.render(1, {}, {}, [&](const Picture& draft) { drafts.push_back(draft.image); });
     ASSERT_EQ(drafts.size(), 1);
     EXPECT_LT(levels_between(drafts[0], picture.image, 10), 2);
 }

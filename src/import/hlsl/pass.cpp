@@ -14,7 +14,7 @@
 namespace matprev {
 namespace {
 
-constexpr size_t max_include_depth = 32, max_includes = 1000, max_cached_modules = 256;
+constexpr size_t max_include_depth = 32, max_includes = 1000;
 
 const ShaderCompiler& compiler() {
     static const ShaderCompiler* const loaded =
@@ -49,7 +49,7 @@ bool is_unity_include(const std::string& written) {
 /// The files of one pass. The compiler knows them by their index.
 class Includes {
 public:
-    explicit Includes(const fs::path& shader) : files{"", shader.string()} {}
+    Includes(const fs::path& shader, Disk& disk) : files{"", shader.string()}, disk_(disk) {}
 
     /// An exception must not pass through the compiler, so the first problem is kept instead.
     IncludedFile find(const std::string& written, const std::string& includer, size_t depth) {
@@ -78,8 +78,8 @@ private:
                 folders.push_back(above = above.parent_path());
         }
         for (const fs::path& folder : folders) {
-            fs::path file = resolve_path(folder, written);
-            if (is_file(file)) return file;
+            fs::path file = disk_.resolve(folder, written);
+            if (disk_.exists(file) && !disk_.is_folder(file)) return file;
         }
         return {};
     }
@@ -105,7 +105,7 @@ private:
             throw Error(fmt::format("cannot find the include \"{}\"\n  its path is relative to {}",
                                     excerpt(written), includer.string()));
         }
-        std::string text = read_shader_source(*file) + "\n";
+        std::string text = read_shader_source(*file, disk_) + "\n";
         require_ascii(text, file->string(), 1);
         if (const size_t once = text.find("#pragma once"); once != std::string::npos) {
             text.erase(once, std::string_view("#pragma once").size());
@@ -115,6 +115,7 @@ private:
         return {std::to_string(files.size() - 1), text};
     }
 
+    Disk& disk_;
     std::set<fs::path> once_;
 };
 
@@ -142,7 +143,7 @@ struct LoggedError {
 };
 
 TranslationUnit preprocess(const fs::path& file, const Pass& pass, const PassOptions& options,
-                           std::vector<fs::path>& files) {
+                           const LoadContext& context) {
     std::string source;
     for (const std::string& macro : options.defined) source += fmt::format("#define {}\n", macro);
     source += stand_ins;
@@ -150,12 +151,9 @@ TranslationUnit preprocess(const fs::path& file, const Pass& pass, const PassOpt
         require_ascii(block.text, file.string(), block.line);
         source += fmt::format("#line {} \"1\"\n{}\n", block.line, block.text);
     }
-    Includes includes(file);
+    Includes includes(file, context.disk);
     const Compiled result =
         compiler().preprocess(source, std::bind_front(&Includes::find, &includes));
-    for (const std::string& name : std::span(includes.files).subspan(1)) {
-        if (!contains(files, fs::path(name))) files.emplace_back(name);
-    }
     if (result.succeeded && includes.problem.empty()) return {result.text, includes.files};
     const LoggedError error(result.log);
     const std::string& name = includes.file_of(error.file);
@@ -165,8 +163,6 @@ TranslationUnit preprocess(const fs::path& file, const Pass& pass, const PassOpt
 
 std::shared_ptr<const Spirv> compile(const TranslationUnit& unit, const std::string& text,
                                      const std::string& place) {
-    static std::map<std::string, std::shared_ptr<const Spirv>> cache;
-    if (const auto found = cache.find(text); found != cache.end()) return found->second;
     Compiled result = compiler().compile(text);
     if (!result.succeeded && !result.spirv.empty()) {
         throw Error(fmt::format(
@@ -183,10 +179,15 @@ std::shared_ptr<const Spirv> compile(const TranslationUnit& unit, const std::str
                                       place, error.message)
                         : fmt::format("{}: {}", line, error.message));
     }
-    if (cache.size() == max_cached_modules) cache.clear();
-    return cache[text] = at_place(
-               place, [&] { return std::make_shared<const Spirv>(std::move(result.spirv)); });
+    return at_place(place, [&] { return std::make_shared<const Spirv>(std::move(result.spirv)); });
 }
+
+struct CachedModule {
+    size_t bytes() const { return size; }
+
+    std::shared_ptr<const Spirv> module;
+    size_t size;
+};
 
 }  // namespace
 
@@ -211,10 +212,10 @@ Pragmas pragmas_of(const Pass& pass) {
 }
 
 CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,
-                          std::vector<fs::path>& files) {
+                          const LoadContext& context) {
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
-    const TranslationUnit unit = preprocess(file, pass, options, files);
+    const TranslationUnit unit = preprocess(file, pass, options, context);
     const std::string place = fmt::format("{}:{}", file.string(), pass.line());
     CompiledPass result{{},
                         at_place(place,
@@ -225,7 +226,11 @@ CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOpti
                                                                    options.fragment);
                                  }),
                         unit.uniforms};
-    result.module = compile(unit, unit.text() + result.harness.text, place);
+    const std::string text = unit.text() + result.harness.text;
+    const auto compiled = context.cache.get("SPIR-V of " + text, [&] {
+        return CachedModule{compile(unit, text, place), 4 * text.size()};
+    });
+    result.module = compiled->module;
     append(result.uniforms, result.harness.uniforms);
     return result;
 }

@@ -4,6 +4,7 @@
 
 #include "import/hlsl/harness.h"
 #include "import/hlsl/shaderlab.h"
+#include "spec/load_context.h"
 
 namespace matprev {
 
@@ -37,9 +38,9 @@ auto at_place(const std::string& place, Step step) {
     }
 }
 
-/// Compiles a pass of `file` with the stand-ins for Unity's includes, and adds the files that it
-/// includes to `files`. Code that this process has compiled before is only preprocessed.
+/// Compiles a pass of `file` with the stand-ins for Unity's includes. Code that is in the cache is
+/// only preprocessed.
 CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,
-                          std::vector<fs::path>& files);
+                          const LoadContext& context);
 
 }  // namespace matprev

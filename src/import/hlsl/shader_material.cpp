@@ -57,11 +57,12 @@ Kind kind_of(const Variable& variable) {
 
 class ShaderReader {
 public:
-    ShaderReader(const Node& node, Fields& fields, Models models, Problems& problems)
+    ShaderReader(const Node& node, Fields& fields, const LoadContext& context, Problems& problems)
         : node_(node),
           fields_(fields),
+          context_(context),
           problems_(problems),
-          material_(models, "unlit"),
+          material_(context.models, "unlit"),
           shader_(spec_->shader) {
         material_.parameters.clear();
     }
@@ -80,7 +81,7 @@ public:
         Fields values(*given, problems_);
         for (Property& property : shader_.lab.properties)
             values.with(property.name, [&](const Node& value) { set(property, value); });
-        spec_->compiled = compile_shader(shader_, ColorSpace::linear, material_.files);
+        spec_->compiled = compile_shader(shader_, ColorSpace::linear, context_);
         append(material_.warnings, spec_->compiled.warnings);
         read_uniforms(values);
         values.reject_others(shader_.lab.file.filename().string());
@@ -106,23 +107,24 @@ private:
         if (file == nullptr)
             node_.fail("the material names no shader", R"(add "file": "Toon.shader")");
         for (const char* key : {"file", "lighting"}) fields_.with(key, to_text);
-        const std::string extension = extension_of(to_path(*file));
+        const std::string extension = extension_of(to_path(*file, context_.disk));
         if (extension == ".shadergraph")
             file->fail("Shader Graph is not supported", "give a .shader or .cginc file");
 
-        const fs::path path = to_file(*file);
+        const fs::path path = to_file(*file, context_.disk);
         if (extension == ".shader") {
             if (lighting != nullptr)
                 lighting->fail("a .shader file names its own lighting",
                                "remove \"lighting\", or give a .cginc file");
-            shader_.lab = read_shaderlab(path);
+            shader_.lab = read_shaderlab(path, context_.disk);
         } else if (lighting == nullptr || to_text(*lighting).empty()) {
             file->fail("the material does not say which lighting function to use",
                        R"(for LightingToon, add "lighting": "Toon")");
         } else {
             const std::string& name = lighting->text;
             shader_ = UserShader::around_lighting(
-                path, name.starts_with("Lighting") && name.size() > 8 ? name.substr(8) : name);
+                path, name.starts_with("Lighting") && name.size() > 8 ? name.substr(8) : name,
+                context_.disk);
         }
     }
 
@@ -158,7 +160,8 @@ private:
             return;
         }
         Fields fields(node, problems_);
-        if (node.find("texture") != nullptr) add_image(property, read_texture(node, fields));
+        if (node.find("texture") != nullptr)
+            add_image(property, read_texture(node, fields, context_.disk));
         // These count even without an image, because the shader reads them.
         fields.read("tiling", property.tiling, to_pair, uv_range);
         fields.read("offset", property.offset, to_pair, uv_range);
@@ -231,8 +234,8 @@ private:
     void read_surface() {
         ParamSpec color{Rgb(0.8f), {}};
         fields_.with("color", [&](const Node& value) {
-            color =
-                parse_parameter(value, {"color", ParamKind::color, {}, {0, 4}, {}, {}}, problems_);
+            color = parse_parameter(value, {"color", ParamKind::color, {}, {0, 4}, {}, {}},
+                                    context_.disk, problems_);
             if (color.low != Rgb())
                 value.fail("a shader's colour takes no \"low\"", "use \"tint\" alone");
         });
@@ -265,6 +268,7 @@ private:
 
     const Node& node_;
     Fields& fields_;
+    const LoadContext& context_;
     Problems& problems_;
     MaterialSpec material_;
     std::shared_ptr<ShaderSpec> spec_ = std::make_shared<ShaderSpec>();
@@ -273,9 +277,18 @@ private:
 
 }  // namespace
 
-MaterialSpec parse_shader_material(const Node& node, Fields& fields, Models models,
+MaterialSpec parse_shader_material(const Node& node, Fields& fields, const LoadContext& context,
                                    Problems& problems) {
-    return ShaderReader(node, fields, models, problems).read();
+    return ShaderReader(node, fields, context, problems).read();
+}
+
+MaterialSpec in_gamma_space(MaterialSpec material, const LoadContext& context) {
+    const auto spec = std::make_shared<ShaderSpec>(*material.shader);
+    spec->compiled = compile_shader(spec->shader, ColorSpace::gamma, context);
+    spec->model.parameters = spec->images;
+    material.model = &spec->model;
+    material.shader = spec;
+    return material;
 }
 
 }  // namespace matprev

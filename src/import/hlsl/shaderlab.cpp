@@ -28,8 +28,8 @@ struct SubShader {
 
 class Reader {
 public:
-    explicit Reader(const fs::path& file)
-        : text_(read_shader_source(file)), tokens_(tokenize(text_)) {
+    Reader(const fs::path& file, Disk& disk)
+        : text_(read_shader_source(file, disk)), tokens_(tokenize(text_)) {
         lab_.file = file;
         end_.line = tokens_.empty() ? 1 : tokens_.back().line;
     }
@@ -350,7 +350,7 @@ Property* ShaderLab::find(std::string_view name) {
     return found != properties.end() ? &*found : nullptr;
 }
 
-ShaderLab read_shaderlab(const fs::path& file) { return Reader(file).read(); }
+ShaderLab read_shaderlab(const fs::path& file, Disk& disk) { return Reader(file, disk).read(); }
 
 bool names_normal_map(std::string_view name) {
     const std::string lower = lowercase(name);

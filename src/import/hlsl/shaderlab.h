@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/diagnostics.h"
+#include "base/disk.h"
 #include "base/files.h"
 #include "base/vector.h"
 #include "contract/model_info.h"
@@ -58,7 +59,7 @@ struct ShaderLab {
     Property* find(std::string_view name);
 };
 
-ShaderLab read_shaderlab(const fs::path& file);
+ShaderLab read_shaderlab(const fs::path& file, Disk& disk);
 
 /// Outside Unity, a property's name is often all that says that its image is not colour.
 bool names_normal_map(std::string_view name);

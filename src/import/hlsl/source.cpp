@@ -80,8 +80,8 @@ size_t clean_next(std::string_view text, std::string& clean) {
 
 }  // namespace
 
-std::string read_shader_source(const fs::path& file) {
-    const std::string text = read_text(file, max_megabytes);
+std::string read_shader_source(const fs::path& file, Disk& disk) {
+    const std::string text = disk.read_text(file, max_megabytes);
     std::string clean;
     for (std::string_view rest = text; !rest.empty();) rest.remove_prefix(clean_next(rest, clean));
     return clean;

@@ -4,13 +4,13 @@
 #include <string_view>
 #include <vector>
 
-#include "base/files.h"
+#include "base/disk.h"
 
 namespace matprev {
 
 /// A shader or include file without comments, with the same lines. What web pages put in place of
 /// spaces, quotes and minus signs is undone.
-std::string read_shader_source(const fs::path& file);
+std::string read_shader_source(const fs::path& file, Disk& disk);
 
 /// Throws at the first character that HLSL does not allow. `code` starts at `line` of `file`.
 void require_ascii(std::string_view code, const std::string& file, int line);

@@ -15,8 +15,8 @@ const std::vector<std::string>* find_pragma(const Pragmas& pragmas, std::string_
 
 class PassChooser {
 public:
-    PassChooser(const UserShader& shader, ColorSpace color_space, std::vector<fs::path>& files)
-        : shader_(shader), lab_(shader.lab), color_space_(color_space), files_(files) {
+    PassChooser(const UserShader& shader, ColorSpace color_space, const LoadContext& context)
+        : shader_(shader), lab_(shader.lab), color_space_(color_space), context_(context) {
         result_.warnings = lab_.warnings;
     }
 
@@ -195,29 +195,30 @@ private:
                 place_of(pass)));
         }
         result_.is_surface = result_.is_surface || options.surface.has_value();
-        return compile_pass(lab_.file, pass, options, files_);
+        return compile_pass(lab_.file, pass, options, context_);
     }
 
     const UserShader& shader_;
     const ShaderLab& lab_;
     ColorSpace color_space_;
-    std::vector<fs::path>& files_;
+    const LoadContext& context_;
     CompiledShader result_;
 };
 
 }  // namespace
 
-UserShader UserShader::around_lighting(const fs::path& file, const std::string& lighting) {
+UserShader UserShader::around_lighting(const fs::path& file, const std::string& lighting,
+                                       Disk& disk) {
     UserShader shader;
     shader.lab.file = file;
-    shader.lab.passes.emplace_back().code = {{read_shader_source(file), 1}};
+    shader.lab.passes.emplace_back().code = {{read_shader_source(file, disk), 1}};
     shader.lighting = lighting;
     return shader;
 }
 
 CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
-                              std::vector<fs::path>& files) {
-    return PassChooser(shader, color_space, files).compile();
+                              const LoadContext& context) {
+    return PassChooser(shader, color_space, context).compile();
 }
 
 }  // namespace matprev

@@ -13,7 +13,8 @@ struct UserShader {
     float seconds = 0;  ///< What `_Time` reads.
 
     /// A shader whose surface is given by the material, and lit by a function of an include file.
-    static UserShader around_lighting(const fs::path& file, const std::string& lighting);
+    static UserShader around_lighting(const fs::path& file, const std::string& lighting,
+                                      Disk& disk);
 };
 
 /// The colour that a pass leaves is `source` times its own plus `target` times what was there.
@@ -31,8 +32,7 @@ struct CompiledShader {
     Warnings warnings;
 };
 
-/// Adds each file that it reads to `files`, even if it fails.
 CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
-                              std::vector<fs::path>& files);
+                              const LoadContext& context);
 
 }  // namespace matprev

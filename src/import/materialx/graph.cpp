@@ -43,10 +43,10 @@ size_t channels_of(Element element) {
                                                                      : 1;
 }
 
-Graph::Graph(const fs::path& file, Warnings& warnings)
+Graph::Graph(const fs::path& file, const LoadContext& context)
     : source_(std::make_shared<const Source>(Source{file.string(), file.parent_path()})),
-      text_(read_text(file, max_megabytes)),
-      warnings_(warnings) {
+      text_(context.disk.read_text(file, max_megabytes)),
+      warnings_(context.warnings) {
     const pugi::xml_parse_result parsed =
         xml_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {

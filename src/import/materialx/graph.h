@@ -13,7 +13,7 @@ using Element = pugi::xml_node;
 /// A MaterialX document, and the values that its connections carry.
 class Graph {
 public:
-    Graph(const fs::path& file, Warnings& warnings);
+    Graph(const fs::path& file, const LoadContext& context);
 
     Element root() const { return xml_.document_element(); }
     Place place_of(Element element) const;

@@ -190,10 +190,10 @@ private:
 }  // namespace
 }  // namespace materialx
 
-Node import_materialx(const fs::path& file, Reading& reading) {
+Node import_materialx(const fs::path& file, const LoadContext& context) {
     using namespace materialx;  // NOLINT(google-build-using-namespace)
     constexpr ptrdiff_t max_inputs = 256;
-    Graph graph(file, reading.warnings);
+    Graph graph(file, context);
     for (const Element include : graph.root().children("xi:include"))
         graph.warn(include, fmt::format("the included file \"{}\" is not read",
                                         excerpt(text_of(include, "href"))));

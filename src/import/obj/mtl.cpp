@@ -35,7 +35,7 @@ public:
     MaterialSpec translate() const {
         MaterialSpec material = needs_openpbr() ? to_openpbr() : to_classic();
         add_normal_map(material);
-        material.files = entry_.missing_files;
+
         return material;
     }
 
@@ -193,11 +193,10 @@ private:
 
 }  // namespace
 
-std::map<std::string, MaterialSpec> read_mtl(const fs::path& file, Models models,
-                                             Warnings& warnings) {
+std::map<std::string, MaterialSpec> read_mtl(const fs::path& file, const LoadContext& context) {
     std::map<std::string, MaterialSpec> materials;
-    for (const MtlEntry& entry : read_mtl_entries(file, warnings))
-        materials.emplace(entry.name, Translator(entry, models).translate());
+    for (const MtlEntry& entry : read_mtl_entries(file, context.disk, context.warnings))
+        materials.emplace(entry.name, Translator(entry, context.models).translate());
     return materials;
 }
 

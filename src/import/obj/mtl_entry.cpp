@@ -53,7 +53,7 @@ size_t most_values_of(std::string_view option) {
     return option == "-mm" ? 2 : 1;
 }
 
-MtlEntry::Map read_map(const Statements& statements, const fs::path& folder) {
+MtlEntry::Map read_map(const Statements& statements, const fs::path& folder, Disk& disk) {
     MtlEntry::Map map;
     map.texture.place = statements.place();
     const auto words = statements.arguments();
@@ -66,7 +66,7 @@ MtlEntry::Map read_map(const Statements& statements, const fs::path& folder) {
             ++at;
         apply_option(option, words.subspan(first, at - first), statements, map);
     }
-    map.texture.file = resolve_exported_path(folder, unquoted(statements.text_from(at)));
+    map.texture.file = disk.resolve_exported(folder, unquoted(statements.text_from(at)));
     return map;
 }
 
@@ -76,8 +76,8 @@ std::string varied_by(const std::string& keyword) {
     return keyword == "norm" || keyword == "bump" || keyword == "disp" ? keyword : "";
 }
 
-void add_statement(const Statements& statements, const fs::path& folder, MtlEntry& entry,
-                   Warnings& warnings) {
+void add_statement(const Statements& statements, const fs::path& folder, Disk& disk,
+                   MtlEntry& entry, Warnings& warnings) {
     static const std::set<std::string_view> mapped{"kd", "ks", "ke",  "d",    "pr",  "pm",
                                                    "ps", "pc", "pcr", "norm", "bump"};
     const std::string keyword = lowercase(statements.keyword());
@@ -91,11 +91,10 @@ void add_statement(const Statements& statements, const fs::path& folder, MtlEntr
             fmt::format("{}: {} is not used", statements.place(), excerpt(statements.keyword())));
         return;
     }
-    const MtlEntry::Map map = read_map(statements, folder);
-    if (is_file(map.texture.file)) {
+    const MtlEntry::Map map = read_map(statements, folder, disk);
+    if (disk.has_file(map.texture.file)) {
         entry.maps[varied] = map;
     } else {
-        entry.missing_files.push_back(map.texture.file);
         warnings.push_back(fmt::format("{}: the texture {} is missing", statements.place(),
                                        map.texture.file.string()));
     }
@@ -103,13 +102,13 @@ void add_statement(const Statements& statements, const fs::path& folder, MtlEntr
 
 }  // namespace
 
-std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Warnings& warnings) {
+std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Disk& disk, Warnings& warnings) {
     std::vector<MtlEntry> entries;
-    for (Statements statements(file, {read_text(file, max_megabytes)}); statements.next();) {
+    for (Statements statements(file, {disk.read_text(file, max_megabytes)}); statements.next();) {
         if (lowercase(statements.keyword()) == "newmtl") {
             entries.push_back({std::string(statements.text_from(0))});
         } else if (!entries.empty()) {
-            add_statement(statements, file.parent_path(), entries.back(), warnings);
+            add_statement(statements, file.parent_path(), disk, entries.back(), warnings);
         }
     }
     return entries;

@@ -16,9 +16,8 @@ struct MtlEntry {
     std::string name;
     std::map<std::string, Rgb> values{};  ///< One number fills all three.
     std::map<std::string, Map> maps{};    ///< By the value that each varies: "kd" for map_Kd.
-    std::vector<fs::path> missing_files{};
 };
 
-std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Warnings& warnings);
+std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Disk& disk, Warnings& warnings);
 
 }  // namespace matprev

@@ -59,7 +59,8 @@ private:
 
 class Joiner {
 public:
-    Joiner(const fs::path& file, Warnings& warnings) : file_(file), warnings_(warnings) {}
+    Joiner(const fs::path& file, Disk& disk, Warnings& warnings)
+        : file_(file), disk_(disk), warnings_(warnings) {}
 
     void add(ObjBlock& block) {
         Polygons &all = result_.polygons, &more = block.polygons;
@@ -132,19 +133,22 @@ private:
         if (!library_names_.insert(name).second) return;
         if (library_names_.size() > max_libraries)
             fail_past_limit(max_libraries, "material libraries");
-        result_.libraries.push_back(resolve_exported_path(file_.parent_path(), name));
+        result_.libraries.push_back(disk_.resolve_exported(file_.parent_path(), name));
     }
 
     /// People rename an OBJ and its MTL together, and the name inside stays as it was.
     void fall_back_on_namesake() {
         std::vector<fs::path>& libraries = result_.libraries;
 
-        if (libraries.empty() || std::ranges::any_of(libraries, is_file)) return;
-        const fs::path namesake = resolve_path(file_.parent_path(), file_.stem().string() + ".mtl");
-        if (is_file(namesake)) libraries.push_back(namesake);
+        const auto exists = [&](const fs::path& library) { return disk_.exists(library); };
+        if (libraries.empty() || std::ranges::any_of(libraries, exists)) return;
+        const fs::path namesake =
+            disk_.resolve(file_.parent_path(), file_.stem().string() + ".mtl");
+        if (exists(namesake)) libraries.push_back(namesake);
     }
 
     const fs::path& file_;
+    Disk& disk_;
     Warnings& warnings_;
     ObjFile result_;
     std::array<ObjBlock::List, 3> lists_;
@@ -156,13 +160,13 @@ private:
 
 }  // namespace
 
-ObjFile read_obj(const fs::path& file, Warnings& warnings) {
+ObjFile read_obj(const fs::path& file, Disk& disk, Warnings& warnings) {
     // A fault waits for its turn, so that the first in the file is the one reported.
     using Outcome = std::variant<ObjBlock, std::string>;
     using tbb::filter_mode;
 
-    TextBlocks blocks(file);
-    Joiner joiner(file, warnings);
+    TextBlocks blocks(disk.open(file));
+    Joiner joiner(file, disk, warnings);
     // TBB leaks the blocks in flight if a filter throws, so the pipeline drains first.
     std::array<std::exception_ptr, 2> faults;
     std::atomic<bool> failed = false;

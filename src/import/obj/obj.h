@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "base/files.h"
+#include "base/disk.h"
 #include "mesh/mesh.h"
 
 namespace matprev {
@@ -11,6 +11,6 @@ struct ObjFile {
     std::vector<fs::path> libraries;  ///< The MTL files that it names, which may not exist.
 };
 
-ObjFile read_obj(const fs::path& file, Warnings& warnings);
+ObjFile read_obj(const fs::path& file, Disk& disk, Warnings& warnings);
 
 }  // namespace matprev

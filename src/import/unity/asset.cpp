@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <chrono>
 #include <fstream>
-#include <mutex>
 #include <sstream>
 
 namespace matprev {
@@ -152,47 +150,33 @@ std::string guid_in(const fs::path& meta) {
     return found != std::string::npos ? lowercase(start.substr(found + 6, 32)) : "";
 }
 
-using Index = std::map<std::string, fs::path>;
+/// The assets under a folder, by their GUIDs.
+struct Index {
+    size_t bytes() const { return 256 * assets.size(); }
 
-Index index_of(const fs::path& folder, size_t limit) {
-    Index index;
-    std::error_code reason;
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
-                                           reason);
-    for (size_t count = 0; !reason && entry != fs::end(entry) && count < limit;
-         entry.increment(reason), ++count) {
-        const fs::path& path = entry->path();
-        if (path.filename().string().starts_with('.')) entry.disable_recursion_pending();
-        if (std::error_code unreadable;
-            path.extension() != ".meta" || !entry->is_regular_file(unreadable))
-            continue;
-        // Of two copies, the same one wins on every file system.
-        const auto [known, added] = index.emplace(guid_in(path), path);
-        if (!added) known->second = std::min(known->second, path);
-    }
-    return index;
-}
+    std::map<std::string, fs::path> assets;
+};
 
-/// A batch asks about one project many times, so its index is kept for a few seconds.
-std::optional<fs::path> find_under(const fs::path& folder, size_t limit, const std::string& guid) {
-    using Clock = std::chrono::steady_clock;
-    static std::mutex mutex;
-    static std::map<fs::path, std::pair<Clock::time_point, Index>> indices;
-    const std::scoped_lock lock(mutex);
-    auto& [made, index] = indices[folder];
-    const bool known = index.contains(guid);
-    if (known ? guid_in(index[guid]) != guid : Clock::now() - made > std::chrono::seconds(5)) {
-        index = index_of(folder, limit);
-        made = Clock::now();
-    }
-    if (!index.contains(guid)) return {};
-    return fs::path(index[guid]).replace_extension();
+std::optional<fs::path> find_under(const fs::path& folder, size_t limit, const std::string& guid,
+                                   const LoadContext& context) {
+    const auto index = context.cache.get(
+        fmt::format("guids {} {}", limit, folder.string()), context.disk, [&](Disk& disk) {
+            Index made;
+            // Of two copies, the same one wins on every file system.
+            for (fs::path& meta : disk.list_tree(folder, ".meta", limit)) {
+                const std::string found = guid_in(meta);
+                made.assets.emplace(found, meta.replace_extension());
+            }
+            return made;
+        });
+    if (!index->assets.contains(guid)) return {};
+    return index->assets.at(guid);
 }
 
 }  // namespace
 
-UnityMaterial read_unity_material(const fs::path& file, Reading& reading) {
-    require_file(file);
+UnityMaterial read_unity_material(const fs::path& file, const LoadContext& context) {
+    context.disk.open(file);
     std::string start(5, ' ');
     std::ifstream(file, std::ios::binary).read(start.data(), 5);
     if (start[0] == '\0' || start == "MATLA") {
@@ -220,35 +204,35 @@ UnityMaterial read_unity_material(const fs::path& file, Reading& reading) {
                         "\"Material:\" document",
                         file.string()));
     if (materials > 1)
-        reading.warnings.push_back(fmt::format("{}: only the first of its {} materials is used",
+        context.warnings.push_back(fmt::format("{}: only the first of its {} materials is used",
                                                file.string(), materials));
     return reader.material;
 }
 
-std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near) {
+std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
+                                   const LoadContext& context) {
     const fs::path folder = fs::absolute(near).lexically_normal().parent_path();
     std::vector<fs::path> places{folder, folder.parent_path()};
     size_t limit = max_loose_entries;
     for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
         const fs::path project = above.parent_path();
-        if (std::error_code missing;
-            (above.filename() != "Assets" && above.filename() != "Packages") ||
-            !fs::is_directory(project / "Assets", missing))
+        if ((above.filename() != "Assets" && above.filename() != "Packages") ||
+            !context.disk.is_folder(project / "Assets"))
             continue;
         places = {project / "Assets", project / "Packages", project / "Library/PackageCache"};
         limit = SIZE_MAX;
     }
     for (const fs::path& place : places) {
-        if (const auto found = find_under(place, limit, guid))
+        if (const auto found = find_under(place, limit, guid, context))
             return near.is_absolute() ? *found : fs::proximate(*found);
     }
     return {};
 }
 
-TextureSettings read_texture_settings(const fs::path& image, Reading& reading) {
+TextureSettings read_texture_settings(const fs::path& image, const LoadContext& context) {
     TextureSettings settings;
-    for (const Entry& entry : read_entries(
-             read_text(reading.files.emplace_back(image.string() + ".meta"), max_megabytes))) {
+    for (const Entry& entry :
+         read_entries(context.disk.read_text(image.string() + ".meta", max_megabytes))) {
         const std::string setting = fmt::format("{}: {}", entry.key, entry.value);
         if (setting == "sRGBTexture: 0" || setting == "linearTexture: 1" ||
             setting == "textureType: 1")

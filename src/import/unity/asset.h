@@ -33,17 +33,18 @@ struct UnityMaterial {
 };
 
 /// Reads the first material of a file, in any of the three layouts of its properties.
-UnityMaterial read_unity_material(const fs::path& file, Reading& reading);
+UnityMaterial read_unity_material(const fs::path& file, const LoadContext& context);
 
 /// The asset that has `guid`, in the project or the folders around `near`. It may be missing even
 /// though its .meta file is not.
-std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near);
+std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
+                                   const LoadContext& context);
 
 /// How Unity imports an image.
 struct TextureSettings {
     bool linear = false, clamp = false, nearest = false, from_height = false;
 };
 
-TextureSettings read_texture_settings(const fs::path& image, Reading& reading);
+TextureSettings read_texture_settings(const fs::path& image, const LoadContext& context);
 
 }  // namespace matprev

@@ -11,7 +11,7 @@ Node NodeMaker::number(double value) const {
 }
 
 void UnityConverter::warn(std::string_view message) {
-    reading_.warnings.push_back(fmt::format("{}: {}", file_.string(), message));
+    context_.warnings.push_back(fmt::format("{}: {}", file_.string(), message));
 }
 
 double UnityConverter::value(const std::string& name, double fallback) const {
@@ -25,9 +25,9 @@ bool UnityConverter::has_image(const std::string& name) const {
 std::optional<fs::path> UnityConverter::find_image(const std::string& name) {
     if (!has_image(name)) return {};
     const AssetReference& image = saved_.textures.at(name).image;
-    auto file = image.built_in() ? std::nullopt : find_asset(image.guid, file_);
-    if (file) reading_.files.push_back(*file);
-    if (std::error_code missing; file && fs::exists(*file, missing)) {
+    auto file = image.built_in() ? std::nullopt : find_asset(image.guid, file_, context_);
+
+    if (file && context_.disk.has_file(*file)) {
         const std::string extension = extension_of(*file);
         if (extension != ".cubemap" && extension != ".rendertexture" && extension != ".asset")
             return file;

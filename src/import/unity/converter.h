@@ -30,8 +30,8 @@ private:
 /// What converting a .mat file takes, whatever its shader.
 class UnityConverter : protected NodeMaker {
 public:
-    UnityConverter(const fs::path& file, const UnityMaterial& saved, Reading& reading)
-        : NodeMaker(file), file_(file), saved_(saved), reading_(reading) {}
+    UnityConverter(const fs::path& file, const UnityMaterial& saved, const LoadContext& context)
+        : NodeMaker(file), file_(file), saved_(saved), context_(context) {}
 
 protected:
     void warn(std::string_view message);
@@ -43,11 +43,11 @@ protected:
 
     const fs::path& file_;
     const UnityMaterial& saved_;
-    Reading& reading_;
+    const LoadContext& context_;
 };
 
 /// The built-in model that stands for one of Unity's own shaders; nothing for any other shader.
 std::optional<Node> convert_stock_material(const fs::path& file, const UnityMaterial& saved,
-                                           Reading& reading);
+                                           const LoadContext& context);
 
 }  // namespace matprev

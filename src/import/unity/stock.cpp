@@ -78,7 +78,7 @@ private:
     std::optional<Node> map(const std::string& name, bool is_color = true) {
         const auto file = find_image(name);
         if (!file) return {};
-        const TextureSettings settings = read_texture_settings(*file, reading_);
+        const TextureSettings settings = read_texture_settings(*file, context_);
         if (settings.from_height) {
             warn(fmt::format("{} is left out, because Create from Grayscale is not supported",
                              name));
@@ -224,10 +224,10 @@ private:
 }  // namespace
 
 std::optional<Node> convert_stock_material(const fs::path& file, const UnityMaterial& saved,
-                                           Reading& reading) {
+                                           const LoadContext& context) {
     const KnownShader* known = find_known(saved.shader);
     if (known == nullptr) return {};
-    return StockConverter(file, saved, reading).convert(*known);
+    return StockConverter(file, saved, context).convert(*known);
 }
 
 }  // namespace matprev

@@ -10,17 +10,17 @@ namespace {
 constexpr int max_variant_depth = 16;
 
 /// A variant stores only what differs from its parent.
-UnityMaterial read_with_parents(const fs::path& file, Reading& reading, int depth = 0) {
-    UnityMaterial material = read_unity_material(file, reading);
+UnityMaterial read_with_parents(const fs::path& file, const LoadContext& context, int depth = 0) {
+    UnityMaterial material = read_unity_material(file, context);
     if (material.parent.empty()) return material;
-    const auto parent = find_asset(material.parent.guid, file);
+    const auto parent = find_asset(material.parent.guid, file, context);
     if (!parent || depth == max_variant_depth) {
         throw Error(fmt::format(
             "{}:{}: cannot find the material that this is a variant of\n  its GUID is {}",
             file.string(), material.parent.line, excerpt(material.parent.guid)));
     }
-    reading.files.push_back(*parent);
-    UnityMaterial base = read_with_parents(*parent, reading, depth + 1);
+
+    UnityMaterial base = read_with_parents(*parent, context, depth + 1);
     material.textures.merge(base.textures);
     material.numbers.merge(base.numbers);
     material.colors.merge(base.colors);
@@ -82,7 +82,7 @@ private:
                 "those that are: Standard, Legacy Diffuse and Specular, Mobile/Diffuse, "
                 "Unlit/Color and Unlit/Texture");
         }
-        const auto file = find_asset(shader.guid, file_);
+        const auto file = find_asset(shader.guid, file_, context_);
         // A .shader file's one shader always has this fileID.
         if (file ? extension_of(*file) == ".shadergraph" : shader.file_id != "4800000")
             throw error("Shader Graph is not supported",
@@ -93,13 +93,13 @@ private:
                 "keep the material in its Unity project, or put the shader and its .meta file "
                 "beside it");
         }
-        return read_shaderlab(reading_.files.emplace_back(*file));
+        return read_shaderlab(*file, context_.disk);
     }
 
     Node shader_texture(const Property& property) {
         Node texture = object();
         if (const auto file = find_image(property.name)) {
-            const TextureSettings settings = read_texture_settings(*file, reading_);
+            const TextureSettings settings = read_texture_settings(*file, context_);
             texture.set("texture", text(file->string()));
             if (settings.linear != property.data)
                 texture.set("color_space", text(settings.linear ? "linear" : "srgb"));
@@ -116,14 +116,14 @@ private:
 
 }  // namespace
 
-Node import_unity_material(const fs::path& file, Reading& reading) {
-    const UnityMaterial saved = read_with_parents(file, reading);
-    if (const auto stock = convert_stock_material(file, saved, reading)) return *stock;
-    return ShaderConverter(file, saved, reading).convert();
+Node import_unity_material(const fs::path& file, const LoadContext& context) {
+    const UnityMaterial saved = read_with_parents(file, context);
+    if (const auto stock = convert_stock_material(file, saved, context)) return *stock;
+    return ShaderConverter(file, saved, context).convert();
 }
 
-Node import_unity_shader(const fs::path& file, Reading& /*reading*/) {
-    return shader_material(NodeMaker(file), read_shaderlab(file));
+Node import_unity_shader(const fs::path& file, const LoadContext& context) {
+    return shader_material(NodeMaker(file), read_shaderlab(file, context.disk));
 }
 
 }  // namespace matprev

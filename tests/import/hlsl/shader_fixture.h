@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fixture.h"
+#include "render/renderer.h"
 
 namespace matprev {
 
@@ -46,12 +47,10 @@ protected:
     }
 
     static std::string warnings_of(const fs::path& file) {
-        const SceneSpec scene = load(file).scene;
+        Renderer renderer;
+        renderer.load({file});
         std::string text;
-        for (const std::string& warning : scene.warnings) text += warning + "\n";
-        if (const auto& first = scene.objects.at(0).material) {
-            for (const std::string& warning : first->warnings) text += warning + "\n";
-        }
+        for (const std::string& warning : renderer.warnings()) text += warning + "\n";
         return text;
     }
 };

@@ -117,10 +117,8 @@ TEST_F(ShaderLanguage, IncludesNestAndErrorsNameTheirFileAndLine) {
     write("lib/deep/b.cginc", "#include \"../a.cginc\"\n\nfloat level() { return 0.25; }");
     write_fragment("return level();", "\n#include \"lib/a.cginc\"\n#include \"lib/a.cginc\"\n");
     EXPECT_EQ(at(show(), 0, 0), Rgb(0.25f));
-    const auto files = load("test.shader")
-                           .scene.objects[0]
-                           .material.value_or(MaterialSpec(models(), "unlit"))
-                           .files;
+    load_document({"test.shader"}, context());
+    const auto files = disk.files();
     EXPECT_EQ(std::ranges::count(files, fs::path("lib/deep/b.cginc")), 1);
 
     write("lib/deep/b.cginc", "/* one\ntwo */\nfloat level() { return lost; }");

@@ -43,9 +43,9 @@ protected:
     Json read(const std::string& inputs, const std::string& nodes = {},
               std::string_view attributes = {}) {
         write_document(inputs, nodes, attributes);
-        Reading reading;
-        Json material = Json::parse(to_json(load_input("in/m.mtlx", reading)));
-        warnings = fmt::to_string(fmt::join(reading.warnings, "\n"));
+        Workspace::warnings.clear();
+        Json material = Json::parse(to_json(load_input("in/m.mtlx", context())));
+        warnings = fmt::to_string(fmt::join(Workspace::warnings, "\n"));
         return material;
     }
 

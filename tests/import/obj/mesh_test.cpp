@@ -10,11 +10,9 @@ namespace matprev {
 namespace {
 
 struct Meshes : Workspace {
-    Warnings warnings;
-
     Mesh read(std::string_view text) {
         write("in.obj", text);
-        return build_mesh(read_obj("in.obj", warnings).polygons);
+        return build_mesh(read_obj("in.obj", disk, warnings).polygons);
     }
 };
 
@@ -82,7 +80,7 @@ TEST_F(Meshes, NormalsAreSharedOnlyWithinASmoothingGroup) {
     EXPECT_TRUE(near(ridge_normal("on", "on"), {0, 1, 0}, 1e-6));
     EXPECT_TRUE(near(ridge_normal("1", "2"), slope, 1e-6));
     EXPECT_TRUE(near(ridge_normal("off", "off"), slope, 1e-6));
-    const Mesh smoothed = build_mesh(read_obj("in.obj", warnings).polygons, /*smooth=*/true);
+    const Mesh smoothed = build_mesh(read_obj("in.obj", disk, warnings).polygons, /*smooth=*/true);
     EXPECT_TRUE(near(smoothed.vertices.front().normal, {0, 1, 0}, 1e-6));
 }
 
@@ -105,7 +103,7 @@ TEST_F(Meshes, NamesKeepTheirSpacesAndHashes) {
     write(
         "in.obj",
         fmt::format("mtllib my colours.mtl sub\\b.mtl\n{}usemtl Material #25\nf 1 2 3\n", corners));
-    const ObjFile obj = read_obj("in.obj", warnings);
+    const ObjFile obj = read_obj("in.obj", disk, warnings);
     EXPECT_EQ(obj.libraries, (std::vector<fs::path>{"my colours.mtl", "sub/b.mtl"}));
     EXPECT_EQ(obj.polygons.slot_names, std::vector<std::string>{"Material #25"});
 }
@@ -142,7 +140,7 @@ TEST_F(Meshes, ALargeFileKeepsItsIndicesNamesAndLineNumbers) {
     for (const char* line_end : {"\n", "\r\n", "\r"}) {
         const std::string text = squares(count, line_end);
         write("in.obj", text);
-        const Polygons polygons = read_obj("in.obj", warnings).polygons;
+        const Polygons polygons = read_obj("in.obj", disk, warnings).polygons;
         ASSERT_EQ(polygons.corners.size(), 4 * count);
         EXPECT_EQ(polygons.slot_names, (std::vector<std::string>{"m0", "m1", "m2"}));
         int wrong = 0;
@@ -187,11 +185,9 @@ TEST_F(Meshes, UnitsPlaceWindingAndUpAxisDoNotChangeThePicture) {
 }
 
 struct Mtl : Workspace {
-    Warnings warnings;
-
     MaterialSpec read(std::string_view statements) {
         write("in.mtl", fmt::format("newmtl old paint\n{}", statements));
-        return read_mtl("in.mtl", models(), warnings).at("old paint");
+        return read_mtl("in.mtl", context()).at("old paint");
     }
 
     static TextureSpec texture_of(const ParamSpec& parameter) {
@@ -289,7 +285,7 @@ TEST_F(Mtl, TexturesAreFoundAsTheyWereOnWindows) {
 TEST_F(Mtl, ARenamedLibraryIsFoundBesideItsMesh) {
     write("chair.obj", fmt::format("mtllib untitled.mtl\n{}f 1 2 3\n", corners));
     write("Chair.MTL", "");
-    EXPECT_EQ(read_obj("chair.obj", warnings).libraries.back(), "Chair.MTL");
+    EXPECT_EQ(read_obj("chair.obj", disk, warnings).libraries.back(), "Chair.MTL");
 }
 
 TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {

@@ -1,4 +1,4 @@
-#include "batch/plan.h"
+#include "inputs/plan.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/lists.h"
-#include "import/inputs.h"
+#include "inputs/search.h"
 
 namespace matprev {
 namespace {
@@ -73,7 +73,7 @@ Variants wedge_of(const std::vector<Sweep>& sweeps) {
 }
 
 /// The command line wins over the manifest. Scenes and meshes keep their own shapes.
-SharedVariants variants_of(const Manifest& manifest, const BatchInputs& request, FileKind kind) {
+SharedVariants variants_of(const Manifest& manifest, const InputPaths& request, FileKind kind) {
     const Stage& stage = request.stage;
     Variants variants{{"", stage, manifest.overrides}};
     if (kind == FileKind::scene || kind == FileKind::mesh) {
@@ -106,7 +106,7 @@ void require_distinct_names(const std::vector<Item>& items) {
 
 }  // namespace
 
-Plan make_plan(const BatchInputs& request, Models models) {
+Plan find_inputs(const InputPaths& request, Models models) {
     // A fault that all items share is bad usage, and not a list of failures.
     if (!request.stage.mesh.empty()) require_file(request.stage.mesh);
     if (fs::path(request.stage.environment).has_extension())
@@ -116,7 +116,7 @@ Plan make_plan(const BatchInputs& request, Models models) {
     std::vector<Manifest> manifests(1);
     std::vector<Input> inputs;
     const auto add = [&](const fs::path& path, size_t source) {
-        std::vector<Input> found = find_inputs(path, models, plan.ignored);
+        std::vector<Input> found = search_path(path, models, request.bare_shaders, plan.ignored);
         // As in `batch library/*`, which names textures and notes too.
         if (found.empty())
             plan.warnings.push_back(

@@ -1,4 +1,4 @@
-#include "import/inputs.h"
+#include "inputs/search.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,6 @@
 
 #include "base/lists.h"
 #include "import/importers.h"
-#include "regression/report_folder.h"
 #include "spec/material.h"
 
 namespace matprev {
@@ -78,14 +77,42 @@ void append_extensions(const Group& group) {
     }
 }
 
+/// Whether `path` is a link to one of the `depth` + 1 folders that the search came through.
+bool leads_back(const fs::path& path, int depth) {
+    fs::path above = path;
+    for (int level = 0; level <= depth; ++level) {
+        above = above.parent_path();
+        if (std::error_code dangling; fs::equivalent(path, above, dangling)) return true;
+    }
+    return false;
+}
+
 }  // namespace
+
+std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs::path&)) {
+    std::vector<fs::path> files;
+    for (auto entry = fs::recursive_directory_iterator(
+             folder, fs::directory_options::follow_directory_symlink);
+         entry != end(entry); ++entry) {
+        const fs::path& path = entry->path();
+        if (path.filename().string().starts_with('.') || fs::is_directory(path / report_images) ||
+            (entry->is_symlink() && leads_back(path, entry.depth()))) {
+            entry.disable_recursion_pending();
+        } else if (!entry->is_directory() && wanted(path)) {
+            files.push_back(path.lexically_relative(folder));
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
 
 FileKind kind_of(const fs::path& file, Models models) {
     if (extension_of(file) == ".obj") return FileKind::mesh;
     if (is_imported(file)) return FileKind::material;
     constexpr size_t max_megabytes = 16;
+    Disk disk;
     try {
-        return kind_of_json(load_json(file, max_megabytes), models);
+        return kind_of_json(load_json(file, disk, max_megabytes), models);
     } catch (const Error&) {
         std::error_code unreadable;
         const bool huge = fs::file_size(file, unreadable) > max_megabytes << 20 && !unreadable;
@@ -93,7 +120,7 @@ FileKind kind_of(const fs::path& file, Models models) {
     }
 }
 
-std::vector<Input> find_inputs(const fs::path& path, Models models,
+std::vector<Input> search_path(const fs::path& path, Models models, BareShaders bare_shaders,
                                std::vector<fs::path>& ignored) {
     if (!fs::is_directory(path)) {
         require_file(path);
@@ -104,6 +131,7 @@ std::vector<Input> find_inputs(const fs::path& path, Models models,
     std::vector<Input> inputs;
     for (const fs::path& file :
          find_files(path, [](const fs::path& one) { return is_json(one) || is_imported(one); })) {
+        if (bare_shaders == BareShaders::skip && extension_of(file) == ".shader") continue;
         const FileKind kind = kind_of(path / file, models);
         if (kind == FileKind::material || kind == FileKind::scene) {
             inputs.push_back({name_of(file), path / file, kind});

@@ -1,4 +1,4 @@
-#include "batch/sweep.h"
+#include "inputs/sweep.h"
 
 #include <fmt/format.h>
 

@@ -18,11 +18,22 @@ struct Input {
     size_t source = 0;  ///< Which manifest named it, or 0 for the command line.
 };
 
+/// Whether a .shader file in a folder counts as a material, with its default properties.
+enum class BareShaders : uint8_t { include, skip };
+
 /// The file itself unless it is of a foreign format, or the materials and scenes under a folder.
 /// JSON files there that are neither are added to `ignored`.
-std::vector<Input> find_inputs(const fs::path& path, Models models, std::vector<fs::path>& ignored);
+std::vector<Input> search_path(const fs::path& path, Models models, BareShaders bare_shaders,
+                               std::vector<fs::path>& ignored);
 
 /// Sorts by name, drops repeats, and tells apart different files that have one name.
 void settle_names(std::vector<Input>& inputs);
+
+/// A folder that holds one of this name is a report.
+inline constexpr std::string_view report_images = "matprev-images";
+
+/// The files under `folder` that `wanted` accepts, relative to it and in order. Hidden files and
+/// reports are left out.
+std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs::path&));
 
 }  // namespace matprev

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "batch/manifest.h"
-#include "batch/sweep.h"
+#include "inputs/manifest.h"
+#include "inputs/search.h"
+#include "inputs/sweep.h"
 
 namespace matprev {
 
 /// What the command line asks to see.
-struct BatchInputs {
+struct InputPaths {
     std::vector<std::string> paths;  ///< Folders, files and manifests.
-    Stage stage;
-    std::vector<Override> overrides;
-    std::vector<Sweep> sweeps;
+    Stage stage{};
+    std::vector<Override> overrides{};
+    std::vector<Sweep> sweeps{};
+    BareShaders bare_shaders = BareShaders::include;
 };
 
 /// One turntable.
@@ -18,6 +20,8 @@ struct Item {
     std::string input_name;
     std::string file;
     std::shared_ptr<const Variant> variant;
+
+    Request request() const { return {file, variant->stage, variant->overrides}; }
 
     /// Its folder within the output.
     std::string name() const {
@@ -34,6 +38,7 @@ struct Plan {
     Warnings warnings;
 };
 
-Plan make_plan(const BatchInputs& request, Models models);
+/// The one rule by which files, folders and manifests become a list of things to render.
+Plan find_inputs(const InputPaths& request, Models models);
 
 }  // namespace matprev

@@ -1,4 +1,4 @@
-#include "batch/manifest.h"
+#include "inputs/manifest.h"
 
 #include <fmt/format.h>
 
@@ -40,7 +40,8 @@ std::vector<Override> to_overrides(const Node& node) {
 }
 
 fs::path to_existing_path(const Node& node) {
-    fs::path path = to_path(node);
+    Disk disk;
+    fs::path path = to_path(node, disk);
     if (!fs::exists(path)) node.fail(fmt::format("{} does not exist", path.string()));
     return path;
 }
@@ -48,13 +49,15 @@ fs::path to_existing_path(const Node& node) {
 bool names_file(const Node& node) { return fs::path(to_text(node)).has_extension(); }
 
 Variant to_shape(const Node& node) {
-    if (names_file(node)) return {to_path(node).stem(), {"", to_existing_path(node), ""}, {}};
+    if (names_file(node))
+        return {to_existing_path(node).stem(), {"", to_existing_path(node), ""}, {}};
     to_choice(node, std::array<std::string_view, 3>{"ball", "sphere", "plane"});
     return {node.text, {node.text, "", ""}, {}};
 }
 
 Variant to_environment(const Node& node) {
-    if (names_file(node)) return {to_path(node).stem(), {"", "", to_existing_path(node)}, {}};
+    if (names_file(node))
+        return {to_existing_path(node).stem(), {"", "", to_existing_path(node)}, {}};
     to_choice(node, preset_names());
     return {node.text, {"", "", node.text}, {}};
 }
@@ -62,7 +65,8 @@ Variant to_environment(const Node& node) {
 }  // namespace
 
 Manifest read_manifest(const fs::path& file) {
-    const Node root = load_json(file);
+    Disk disk;
+    const Node root = load_json(file, disk);
     Manifest manifest;
     Problems problems;
     Fields fields(root, problems);

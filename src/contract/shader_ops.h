@@ -6,7 +6,7 @@
 
 namespace matprev {
 
-/// The instructions of a user's shader. Every value is a float: integers are whole numbers, and
+/// The instructions of an expression graph. Every value is a float: integers are whole numbers, and
 /// truth is 0 or 1.
 enum class Op : uint8_t {
     copy,
@@ -33,12 +33,15 @@ enum class Op : uint8_t {
     cos,
     atan2,
     // The rest are not arithmetic.
-    table,        ///< Row `immediate` of the ShaderFit, at the cosine `a`.
-    repeat,       ///< Goes to instruction `immediate` while `a` is true at any point.
-    texture,      ///< Parameter `immediate` at (a, b), into InputRegister::fetched. `c` scales the
-                  ///< footprint.
-    environment,  ///< The radiance from direction (a, b, c), into InputRegister::fetched.
-    ambient,      ///< The ambient light on normal (a, b, c), into InputRegister::fetched.
+    table,   ///< Row `immediate` of the program's table, at the cosine `a`.
+    repeat,  ///< Goes to instruction `immediate` while `a` is true at any point.
+    // These fetch four channels into InputRegister::fetched.
+    texture,      ///< Texture `immediate` at (a, b), filtered over the area `c`.
+    texel_size,   ///< Of that texture: a texel's extent in u and v, and then width and height.
+    environment,  ///< The radiance from direction (a, b, c).
+    ambient,      ///< The ambient light on normal (a, b, c).
+    perlin,       ///< Gradient noise in about -1..1 at (a, b, c). `immediate` holds Noise bits.
+    cell_noise,   ///< Likewise, a random number in 0..1 for each unit cell.
     // The rest occur only while compiling.
     constant,
     input,
@@ -48,6 +51,12 @@ enum class Op : uint8_t {
 };
 
 constexpr bool is_arithmetic(Op op) { return op < Op::table; }
+constexpr bool is_fetch(Op op) { return op >= Op::texture && op < Op::constant; }
+
+/// The variants of a noise, as bits. Without them, it has two dimensions and one channel.
+struct Noise {
+    static constexpr uint32_t solid = 1, three_channels = 2;
+};
 
 /// What an arithmetic instruction computes: on the host for constants, and in the kernel for lanes.
 template <class T>

@@ -15,15 +15,18 @@ uint32_t uses_of_input(Register input) {
     if (input < InputRegister::eye) return Uses::object;
     if (input >= InputRegister::light) return Uses::light;
     if (input < InputRegister::facing) return Uses::eye;
-    if (input < InputRegister::point)
-        return input == InputRegister::facing ? Uses::facing : Uses::uv;
+    if (input == InputRegister::facing) return Uses::facing;
+    if (input == InputRegister::footprint) return Uses::uv;
+    if (input < InputRegister::point) return Uses::geometry;
 
     const auto member = Register((input - InputRegister::point) % InputRegister::Vertex::size);
     const uint32_t owner = input >= InputRegister::corners ? Uses::corners : Uses::neighbours;
     const uint32_t bits = input >= InputRegister::neighbours ? owner : 0;
     if (member < InputRegister::Vertex::tangent) return bits | Uses::geometry;
     if (member < InputRegister::Vertex::uv) return bits | Uses::geometry | Uses::tangent;
-    return bits | (member < InputRegister::Vertex::weights ? Uses::uv : Uses::corners);
+    if (member < InputRegister::Vertex::weights) return bits | Uses::uv;
+    if (member < InputRegister::Vertex::second_uv) return bits | Uses::corners;
+    return bits | (member < InputRegister::Vertex::color ? Uses::second_uv : Uses::color);
 }
 
 bool is_commutative(Op op) {
@@ -90,7 +93,7 @@ Graph::Graph() { constant(0); }
 
 Value Graph::append(const Node& node) {
     if (nodes_.size() == max_nodes)
-        throw Error(fmt::format("the shader is past the limit of {} operations", max_nodes));
+        throw Error(fmt::format("the material is past the limit of {} operations", max_nodes));
     Node& added = nodes_.emplace_back(node);
     for (const uint32_t operand : node.operands) added.uses |= nodes_[operand].uses;
     return {this, uint32_t(nodes_.size() - 1)};
@@ -213,6 +216,27 @@ Values Graph::normalize(const Values& vector) {
 }
 
 void Graph::assume_unit(const Values& vector) { ones_.insert(dot(vector, vector).id); }
+
+Values Graph::include(const Graph& other, uint32_t first_texture) {
+    Values copies{constant(0)};
+    for (Node node : std::span(other.nodes_).subspan(1)) {
+        if (node.op == Op::variable) {
+            copies.push_back(append({node.op, {copies[node.operands[0]].id}, 0, node.uses}));
+            continue;
+        }
+        for (uint32_t& operand : node.operands) operand = copies[operand].id;
+        if (node.op == Op::texture || node.op == Op::texel_size) node.immediate += first_texture;
+        if (node.op == Op::repeat) node.immediate = copies[node.immediate].id;
+        copies.push_back(intern(node));
+    }
+    // Only a loop's variables name nodes that follow them.
+    for (size_t id = 0; id < copies.size(); ++id) {
+        if (other.nodes_[id].op != Op::variable) continue;
+        for (const size_t i : {1, 2})
+            nodes_[copies[id].id].operands[i] = copies[other.nodes_[id].operands[i]].id;
+    }
+    return copies;
+}
 
 Value Graph::substitute(Value value, std::map<uint32_t, Value>& replaced) {
     const auto is_leaf = [&](uint32_t id) {

@@ -7,13 +7,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "contract/shader_view.h"
+#include "contract/program.h"
 
 namespace matprev {
 
 class Graph;
 
-/// One number that a shader computes. Arithmetic on Values adds nodes to their Graph.
+/// One number that a material computes. Arithmetic on Values adds nodes to their Graph.
 struct Value {
     Graph* graph = nullptr;
     uint32_t id = 0;
@@ -51,7 +51,7 @@ public:
     Value constant(float number);
     Values inputs(Register first, size_t count);
     Value make(Op op, Value a, Value b = {}, Value c = {}, uint32_t immediate = 0);
-    /// The four channels of a texture, environment or ambient lookup.
+    /// The four channels of an instruction that fetches.
     Values fetch(Op op, Value a, Value b, Value c, uint32_t immediate = 0);
 
     /// A value that a loop carries. The last one made says where the loop still runs.
@@ -65,6 +65,10 @@ public:
     Values normalize(const Values& vector);
     /// Makes normalising `vector` free.
     void assume_unit(const Values& vector);
+
+    /// Copies another graph, whose textures are numbered from `first_texture` here. The result is
+    /// indexed by the other's ids.
+    Values include(const Graph& other, uint32_t first_texture);
 
     /// `value` with some nodes replaced; `replaced` also remembers what has been rebuilt.
     /// The results of loops stay as they are.
@@ -97,6 +101,8 @@ inline Value operator/(Value a, Value b) { return apply(Op::divide, a, b); }
 inline Value operator+(Value a, float b) { return a + a.like(b); }
 inline Value operator*(Value a, float b) { return a * a.like(b); }
 inline Value operator-(float a, Value b) { return b.like(a) - b; }
+inline Value operator-(Value a, float b) { return a + -b; }
+inline Value operator/(Value a, float b) { return a / a.like(b); }
 inline Value operator-(Value a) { return 0 - a; }
 inline Value less(Value a, Value b) { return apply(Op::less, a, b); }
 inline Value equal(Value a, Value b) { return apply(Op::equal, a, b); }

@@ -15,8 +15,6 @@ using Node = Graph::Node;
 constexpr uint32_t max_registers = 1 << 14;
 constexpr uint32_t forever = UINT32_MAX;
 
-bool is_fetch(Op op) { return op == Op::texture || op == Op::environment || op == Op::ambient; }
-
 class Scheduler {
 public:
     Scheduler(const Graph& graph, const SectionOutputs& outputs)
@@ -110,7 +108,8 @@ private:
 
     Register new_register() {
         if (result_.registers == max_registers)
-            throw Error(fmt::format("the shader holds more than {} values at once", max_registers));
+            throw Error(
+                fmt::format("the material holds more than {} values at once", max_registers));
         return Register(result_.registers++);
     }
 

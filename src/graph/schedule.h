@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contract/shader_view.h"
 #include "graph/graph.h"
 
 namespace matprev {

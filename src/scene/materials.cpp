@@ -1,9 +1,24 @@
 #include "scene/materials.h"
 
+#include "base/lists.h"
 #include "import/hlsl/programs.h"
 #include "import/hlsl/shader_material.h"
 
 namespace matprev {
+
+std::vector<MaterialTexture> textures_of(const MaterialSpec& material, ColorSpace color_space) {
+    std::vector<MaterialTexture> textures;
+    const auto add = [&](const ParamSpec& parameter, ParamKind kind) {
+        if (parameter.texture)
+            textures.push_back({*parameter.texture, TextureKey::use_of(kind, color_space)});
+    };
+    for (size_t i = 0; i < material.parameters.size(); ++i)
+        add(material.parameters[i], material.model->parameters[i].kind);
+    add(material.normal_map, ParamKind::direction);
+    if (MaterialProgram::is_needed_by(material))
+        append(textures, MaterialProgram(material, color_space).textures());
+    return textures;
+}
 
 Materials::Materials(Textures textures, ColorSpace color_space)
     : color_space_(color_space), textures_(std::move(textures)) {}
@@ -23,9 +38,7 @@ ParamValue Materials::to_value(const ParamSpec& parameter, TextureKey::Use use) 
 
 ParamValue Materials::to_direction(const ParamSpec& parameter) const {
     ParamValue map = to_value(parameter, TextureKey::Use::data);
-    // Negative tiling mirrors the map, and its slopes with it.
-    map.constant =
-        map.constant * Rgb(std::copysign(1.0f, map.tiling.x), std::copysign(1.0f, map.tiling.y), 1);
+    if (parameter.texture) map.constant = map.constant * slope_signs(*parameter.texture);
     return map;
 }
 
@@ -42,8 +55,31 @@ MaterialView Materials::add(const MaterialSpec& material) {
     MaterialView view{material.model_index, values, normal_map,
                       normal_map.textured() || std::ranges::any_of(values, &ParamValue::textured),
                       normal_map.textured()};
+    if (MaterialProgram::is_needed_by(material)) add_graph(material, view);
     if (material.shader) add_shader(*material.shader, view);
     return view;
+}
+
+void Materials::add_graph(const MaterialSpec& material, MaterialView& view) {
+    MaterialProgram& program =
+        *graphs_.emplace_back(std::make_shared<MaterialProgram>(material, color_space_));
+    std::vector<ParamValue> textures;
+    for (const auto& [spec, use] : program.textures())
+        textures.push_back(to_value({Rgb(1), spec}, use));
+    view.graph = &program.link(std::move(textures));
+
+    std::vector<ParamValue>& values = values_.back();
+    for (size_t i = 0; i < program.outputs().size(); ++i) {
+        ParamValue& value = i < values.size() ? values[i] : view.normal_map;
+        if (program.outputs()[i] < 0) continue;
+        value.texture = {};
+        value.output = program.outputs()[i];
+        // The models take directions in tangent space.
+        view.oriented = view.oriented || (i < values.size() && material.model->parameters[i].kind ==
+                                                                   ParamKind::direction);
+    }
+    view.textured = true;
+    view.oriented = view.oriented || (program.uses() & Uses::tangent) != 0;
 }
 
 void Materials::add_shader(const ShaderSpec& spec, MaterialView& view) {

@@ -3,10 +3,14 @@
 #include <deque>
 
 #include "scene/assets.h"
+#include "scene/material_program.h"
 
 namespace matprev {
 
 class ShaderPrograms;
+
+/// Every texture that shading the material reads.
+std::vector<MaterialTexture> textures_of(const MaterialSpec& material, ColorSpace color_space);
 
 /// Owns what MaterialViews point to.
 class Materials {
@@ -22,12 +26,14 @@ private:
     ParamValue to_value(const ParamSpec& parameter, TextureKey::Use use) const;
     ParamValue to_direction(const ParamSpec& parameter) const;
 
+    void add_graph(const MaterialSpec& material, MaterialView& view);
     void add_shader(const ShaderSpec& spec, MaterialView& view);
 
     ColorSpace color_space_;
     Textures textures_;
     std::vector<std::shared_ptr<const Texture>> painted_;
     std::deque<std::vector<ParamValue>> values_;
+    std::vector<std::shared_ptr<MaterialProgram>> graphs_;
     std::vector<std::shared_ptr<const ShaderPrograms>> programs_;
 };
 

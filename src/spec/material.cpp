@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/lists.h"
 #include "import/hlsl/shader_material.h"
+#include "spec/material_fold.h"
+#include "spec/reference.h"
 
 namespace matprev {
 namespace {
@@ -17,13 +20,108 @@ Rgb to_constant(const Node& node, const ParamInfo& info) {
     }
 }
 
+/// A bare file name stands for {"texture": NAME}.
+Node as_texture_object(const Node& node) {
+    if (!node.is(Node::Kind::text)) return node;
+    Node object = Node::make(Node::Kind::object, node.place);
+    object.set("texture", node);
+    return object;
+}
+
+/// Other text, such as "red" or "0,5", is a constant that was mistyped.
+bool names_texture(const Node& node) {
+    if (!node.is(Node::Kind::text))
+        return node.is(Node::Kind::object) && node.find("srgb") == nullptr;
+    const std::string extension = extension_of(node.text);
+    return extension.size() > 1 && extension[1] >= 'a' && extension[1] <= 'z';
+}
+
+ParamSpec parse_direction(const Node& written, bool is_normal, Disk& disk, Problems& problems) {
+    const Node node = as_texture_object(written);
+    Fields fields(node, problems);
+    TextureSpec texture = read_texture(node, fields, disk);
+    texture.normal_map = is_normal;
+    float strength = 1;
+    bool directx = false;
+    fields.read("strength", strength, to_number, normal_strength_range);
+    fields.read("convention", directx, to_choice, convention_names);
+    fields.reject_others("a normal map");
+    return {{strength, directx ? -strength : strength, 1}, texture};
+}
+
+HeightSpec parse_height(const Node& written, Disk& disk, Problems& problems) {
+    const Node node = as_texture_object(written);
+    Fields fields(node, problems);
+    HeightSpec height{read_texture(node, fields, disk)};
+    height.texture.channel = Channel::red;
+    fields.read("channel", height.texture.channel, to_choice, channel_names);
+    fields.read("scale", height.scale, to_number, height_scale_range);
+    fields.read("midlevel", height.midlevel, to_number, any_number);
+    fields.read("displace", height.displace, to_flag);
+    fields.reject_others("a height map");
+    return height;
+}
+
+/// The parameter that a word of another model or program stands for, or null.
+const ParamInfo* meant_by(std::string_view word, std::span<const ParamInfo> parameters) {
+    static const std::vector<std::vector<std::string_view>> synonyms{
+        {"color", "base_color", "colour", "albedo", "diffuse", "basecolor", "diffuse_color"},
+        {"specular_roughness", "gloss", "roughness", "smoothness", "shininess", "glossiness"},
+        {"base_metalness", "metalness", "metallic", "metal"},
+        {"specular", "specular_weight", "specular_color"},
+        {"specular_ior", "ior"},
+        {"specular_roughness_anisotropy", "anisotropy"},
+        {"geometry_opacity", "opacity", "alpha"},
+        {"emission_luminance", "emission", "emissive"},
+        {"transmission_weight", "transmission"},
+        {"subsurface_weight", "subsurface"},
+        {"coat_weight", "coat", "clearcoat"},
+        {"fuzz_weight", "fuzz", "sheen"}};
+    for (const auto& names : synonyms) {
+        if (!contains(names, lowercase(word))) continue;
+        for (const std::string_view name : names) {
+            const auto found = std::ranges::find(parameters, name, &ParamInfo::name);
+            if (found != parameters.end()) return &*found;
+        }
+    }
+    return nullptr;
+}
+
+void reject_synonyms(const Node& node, const ModelInfo& model, Fields& fields) {
+    for (const Node& member : node.children) {
+        const ParamInfo* meant = meant_by(member.key, model.parameters);
+        const bool is_known = std::ranges::find(model.parameters, member.key, &ParamInfo::name) !=
+                              model.parameters.end();
+        if (meant == nullptr || is_known) continue;
+        fields.with(member.key, [&](const Node& value) {
+            value.fail(fmt::format("{} has no such parameter", model.text.name),
+                       fmt::format("did you mean \"{}\"? ({}, default {})", meant->name,
+                                   describe_type(*meant), describe_default(*meant)));
+        });
+    }
+}
+
+/// Keeps the colours of texels that are cut away from bleeding into those that show.
+void cut_out_colors(MaterialSpec& material) {
+    const auto infos = material.model->parameters;
+    if (std::ranges::find(infos, opacity_name, &ParamInfo::name) == infos.end()) return;
+    const ParamSpec& opacity = material[opacity_name];
+    if (!opacity.texture || opacity.low != Rgb()) return;
+    for (size_t i = 0; i < infos.size(); ++i) {
+        std::optional<TextureSpec>& map = material.parameters[i].texture;
+        if (map && infos[i].kind == ParamKind::color) cut_out(*map, *opacity.texture);
+    }
+}
+
 }  // namespace
 
-ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Disk& disk, Problems& problems) {
+ParamSpec parse_parameter(const Node& written, const ParamInfo& info, Disk& disk,
+                          Problems& problems) {
+    if (info.kind == ParamKind::direction)
+        return parse_direction(written, info.fallback == normal_info.fallback, disk, problems);
     const bool takes_texture = info.kind == ParamKind::color || info.kind == ParamKind::number;
-    if (!takes_texture || !node.is(Node::Kind::object) || node.find("srgb") != nullptr) {
-        return {to_constant(node, info), {}};
-    }
+    if (!takes_texture || !names_texture(written)) return {to_constant(written, info), {}};
+    const Node node = as_texture_object(written);
     Fields fields(node, problems);
     TextureSpec texture = read_texture(node, fields, disk);
     if (info.kind == ParamKind::number) texture.channel = Channel::red;
@@ -37,26 +135,6 @@ ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Disk& disk, P
     fields.reject_others("a texture");
     return {tint, texture, low};
 }
-
-namespace {
-
-ParamSpec parse_normal_map(const Node& node, Disk& disk, Problems& problems) {
-    if (node.is(Node::Kind::text)) {
-        Node expanded = Node::make(Node::Kind::object, node.place);
-        expanded.set("texture", node);
-        return parse_normal_map(expanded, disk, problems);
-    }
-    Fields fields(node, problems);
-    const TextureSpec texture = read_texture(node, fields, disk);
-    float strength = 1;
-    bool directx = false;
-    fields.read("strength", strength, to_number, normal_strength_range);
-    fields.read("convention", directx, to_choice, convention_names);
-    fields.reject_others("a normal map");
-    return {{strength, directx ? -strength : strength, 1}, texture};
-}
-
-}  // namespace
 
 std::vector<std::string_view> model_names(Models models) {
     std::vector<std::string_view> names;
@@ -75,18 +153,56 @@ MaterialSpec::MaterialSpec(Models models, std::string_view name) {
     for (const ParamInfo& info : model->parameters) parameters.push_back({info.fallback, {}});
 }
 
-ParamSpec& MaterialSpec::operator[](std::string_view parameter) {
+MaterialSpec::MaterialSpec(const ModelInfo& own_model) : model(&own_model) {}
+
+const ParamInfo& MaterialSpec::info_of(std::string_view parameter) const {
+    if (parameter == normal_info.name) return normal_info;
     const auto found = std::ranges::find(model->parameters, parameter, &ParamInfo::name);
-    return parameters.at(size_t(found - model->parameters.begin()));
+    if (found == model->parameters.end())
+        throw Error(
+            fmt::format("{} has no parameter \"{}\"", model->text.name, excerpt(parameter)));
+    return *found;
+}
+
+ParamSpec& MaterialSpec::operator[](std::string_view parameter) {
+    const ParamInfo& info = info_of(parameter);
+    return &info == &normal_info ? normal_map
+                                 : parameters.at(size_t(&info - model->parameters.data()));
+}
+
+void MaterialSpec::set(std::string_view parameter, std::shared_ptr<const MaterialGraph> graph,
+                       Values values) {
+    (*this)[parameter] = fold({std::move(graph), std::move(values)}, info_of(parameter));
 }
 
 MaterialTraits MaterialSpec::traits() const {
     if (model->traits == nullptr) return {};
     std::vector<ParamSpan> spans;
     spans.reserve(parameters.size());
-    for (const auto& [constant, texture, low] : parameters)
-        spans.push_back({texture ? low : constant, constant, texture.has_value()});
+    for (const ParamSpec& value : parameters) {
+        const Rgb low = value.varies() ? value.low : value.constant;
+        spans.push_back({low, value.constant, value.varies()});
+    }
     return model->traits(spans);
+}
+
+void read_material_keys(MaterialSpec& material, Fields& fields, Disk& disk, Problems& problems) {
+    const auto read = [&](const ParamInfo& info) {
+        fields.with(info.name, [&](const Node& value) {
+            if (value.find(link_key) != nullptr) {
+                material.links.push_back(value);
+            } else {
+                material[info.name] = parse_parameter(value, info, disk, problems);
+            }
+        });
+    };
+    if (!material.shader) std::ranges::for_each(material.model->parameters, read);
+    read(normal_info);
+    fields.with("height",
+                [&](const Node& value) { material.height = parse_height(value, disk, problems); });
+    for (const std::string_view key : {"model", "extends", "description", "$schema"})
+        fields.with(key, to_text);
+    cut_out_colors(material);
 }
 
 MaterialSpec parse_material(const Node& node, const LoadContext& context, Problems& problems) {
@@ -103,21 +219,13 @@ MaterialSpec parse_material(const Node& node, const LoadContext& context, Proble
     const bool is_shader = name == shader_model_name;
     MaterialSpec material = is_shader ? parse_shader_material(node, fields, context, problems)
                                       : MaterialSpec(models, name);
-
-    const auto parameters = is_shader ? std::span<const ParamInfo>() : material.model->parameters;
-    for (const ParamInfo& info : parameters) {
-        fields.with(info.name, [&](const Node& value) {
-            material[info.name] = info.kind == ParamKind::direction
-                                      ? parse_normal_map(value, context.disk, problems)
-                                      : parse_parameter(value, info, context.disk, problems);
-        });
+    read_material_keys(material, fields, context.disk, problems);
+    if (is_shader) {
+        fields.reject_others("a shader material");
+        return material;
     }
-    fields.with("normal", [&](const Node& value) {
-        material.normal_map = parse_normal_map(value, context.disk, problems);
-    });
-    for (const std::string_view key : {"model", "extends", "description", "$schema"})
-        fields.with(key, to_text);
-    fields.reject_others(is_shader ? "a shader material" : name, parameters);
+    reject_synonyms(node, *material.model, fields);
+    fields.reject_others(name, material.model->parameters);
     return material;
 }
 

@@ -193,7 +193,7 @@ private:
 Node import_materialx(const fs::path& file, const LoadContext& context) {
     using namespace materialx;  // NOLINT(google-build-using-namespace)
     constexpr ptrdiff_t max_inputs = 256;
-    Graph graph(file, context);
+    materialx::Graph graph(file, context);
     for (const Element include : graph.root().children("xi:include"))
         graph.warn(include, fmt::format("the included file \"{}\" is not read",
                                         excerpt(text_of(include, "href"))));

@@ -24,10 +24,10 @@ constexpr auto arithmetic_table(std::index_sequence<Index...> /*operations*/) {
 template <class Count>
 constexpr auto arithmetic = arithmetic_table<Count>(std::make_index_sequence<size_t(Op::table)>());
 
-Float read_table(const ShaderFit& fit, uint32_t row, Float cosine) {
-    const Float column = min(sqrt(where(cosine > 0, cosine)) * float(ShaderFit::columns - 1),
-                             ShaderFit::columns - 1.001f);
-    const float* entries = &fit.table[size_t{row} * ShaderFit::columns];
+Float read_table(const float* table, uint32_t row, Float cosine) {
+    const Float column =
+        min(sqrt(where(cosine > 0, cosine)) * float(table_columns - 1), table_columns - 1.001f);
+    const float* entries = table + size_t{row} * table_columns;
     return mix(gather(entries, to_uint(column)), gather(entries + 1, to_uint(column)),
                fraction(column));
 }
@@ -36,8 +36,16 @@ Float read_table(const ShaderFit& fit, uint32_t row, Float cosine) {
 
 void Interpreter::load(const ShaderProgram& program, ShaderState& state, Fetch fetch,
                        size_t vectors) {
+    ProgramFaults unused;
+    load(program, unused, state.fit.table.data(), std::move(fetch), vectors);
+    endless_ = &state.endless;
+}
+
+void Interpreter::load(const ShaderProgram& program, ProgramFaults& faults, const float* table,
+                       Fetch fetch, size_t vectors) {
     program_ = &program;
-    state_ = &state;
+    endless_ = &faults.endless;
+    table_ = table;
     fetch_ = std::move(fetch);
     if (registers_.size() < program.registers) registers_.resize(program.registers);
     for (size_t i = 0; i < program.constants.size(); ++i)
@@ -75,25 +83,23 @@ void Interpreter::run(Section section, size_t vectors) {
 void Interpreter::look_up(const Instruction& step, size_t vectors) {
     for (size_t i = 0; i < vectors; ++i) {
         if (step.op == Op::table) {
-            registers_[step.target][i] =
-                read_table(state_->fit, step.immediate, registers_[step.a][i]);
+            registers_[step.target][i] = read_table(table_, step.immediate, registers_[step.a][i]);
             continue;
         }
         // Coordinates become indices, so they must be finite.
         const auto finite = [&](Register source) {
             return where(abs(registers_[source][i]) < 1e18f, registers_[source][i]);
         };
-        const Row texel = fetch_(step, {finite(step.a), finite(step.b), finite(step.c)});
-        set(InputRegister::fetched, i, texel.xyz);
-        set(InputRegister::fetched + 3, i, texel.w);
+        set(InputRegister::fetched, i,
+            fetch_(step, {finite(step.a), finite(step.b), finite(step.c)}));
     }
 }
 
 /// Once one loop has been endless, the render has failed, and no loop repeats any more.
 bool Interpreter::repeats(const Instruction& step, size_t vectors, uint32_t& iterations) const {
-    if (++iterations > ShaderState::max_iterations) state_->endless = true;
+    if (++iterations > ProgramFaults::max_iterations) *endless_ = true;
     const Column& running = registers_[step.a];
-    return !state_->endless.load(std::memory_order_relaxed) &&
+    return !endless_->load(std::memory_order_relaxed) &&
            std::any_of(running.begin(), running.begin() + ptrdiff_t(vectors),
                        [](Float value) { return any(value > 0); });
 }

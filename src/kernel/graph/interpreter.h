@@ -8,15 +8,17 @@
 
 namespace matprev {
 
-/// Runs a shader's bytecode on up to 64 points, which spreads the cost of decoding it.
+/// Runs a graph's bytecode on up to 64 points, which spreads the cost of decoding it.
 class Interpreter {
 public:
     static constexpr size_t max_vectors = 64 / lanes;
 
-    /// Carries out a texture, environment or ambient instruction for one vector.
+    /// Carries out an instruction that fetches, for one vector.
     using Fetch = std::function<Row(const Instruction&, const Vec3& operands)>;
 
     /// Makes room for a program and sets its constants, for the first `vectors` vectors.
+    void load(const ShaderProgram& program, ProgramFaults& faults, const float* table, Fetch fetch,
+              size_t vectors);
     void load(const ShaderProgram& program, ShaderState& state, Fetch fetch, size_t vectors);
     void run(Section section, size_t vectors);
 
@@ -26,6 +28,14 @@ public:
         columns[0][vector] = value.x;
         columns[1][vector] = value.y;
         columns[2][vector] = value.z;
+    }
+    void set(size_t input, size_t vector, Vec2 value) {
+        set(input, vector, value.x);
+        set(input + 1, vector, value.y);
+    }
+    void set(size_t input, size_t vector, const Row& value) {
+        set(input, vector, value.xyz);
+        set(input + 3, vector, value.w);
     }
 
     size_t output_count(Section section) const { return outputs(section).size(); }
@@ -49,7 +59,8 @@ private:
     bool repeats(const Instruction& step, size_t vectors, uint32_t& iterations) const;
 
     const ShaderProgram* program_ = nullptr;
-    ShaderState* state_ = nullptr;
+    std::atomic<bool>* endless_ = nullptr;
+    const float* table_ = nullptr;
     Fetch fetch_;
     std::vector<Column> registers_;
 };

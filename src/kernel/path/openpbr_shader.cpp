@@ -54,7 +54,7 @@ public:
           model_(model),
           context_(context_of(at, model)),
           layers_(layers_of(at, model, context_, material.oriented)),
-          bumpy_(material.normal_map.textured() || model.geometry_normal.mapped) {}
+          bumpy_(material.bumpy() || model.geometry_normal.mapped) {}
 
     const PathVertex& vertex() const { return at_; }
     const Vec3& normal() const { return layers_.normal(); }
@@ -164,10 +164,7 @@ OpenPbrLayers layers_at(const Probe& probe, const OpenPbr& model) {
 Float ModelShader<OpenPbr>::opacity(const FrameView& frame, const SurfaceView& surface,
                                     const Path& path, const Hit& hit) {
     constexpr size_t index = index_of_parameter<OpenPbr>("geometry_opacity");
-    const Footprint footprint = surface.material.parameters[index].textured()
-                                    ? locate(frame, surface, path, hit).footprint
-                                    : Footprint();
-    return MaterialSource{surface.material, footprint}.varying(index).x;
+    return opacity_at(frame, surface, path, hit, index);
 }
 
 Color ModelShader<OpenPbr>::respond(const Probe& probe, const Vec3& l) {

@@ -112,8 +112,7 @@ public:
     /// A formula's `whole` response to a punctual light counts on the lit side only, and the part
     /// of it that is `wrapped` counts on both.
     Response split(const Vec3& l, const Color& whole, const Color& wrapped) const {
-        const Float fade =
-            surface_.material.normal_map.textured() ? point.bump_fade(point.normal, l) : 1;
+        const Float fade = surface_.material.bumpy() ? point.bump_fade(point.normal, l) : 1;
         return {where(dot(point.normal, l) > 0, max_each(whole - wrapped, Color()) * fade),
                 wrapped};
     }

@@ -17,18 +17,17 @@ OIIO::ImageInput::unique_ptr open_image(const fs::path& file, const OIIO::ImageS
     return OIIO::ImageInput::open(name, &hints);
 }
 
-void write_encoded(const fs::path& file, const char* format, const OIIO::ImageSpec& spec,
-                   const void* pixels) {
-    // In memory first, because OpenImageIO can take a short write to a file for a success.
+std::string encode_image(const fs::path& name, const char* format, const OIIO::ImageSpec& spec,
+                         const void* pixels) {
     std::vector<unsigned char> bytes;
     OIIO::Filesystem::IOVecOutput memory(bytes);
     const auto output = OIIO::ImageOutput::create(format, &memory);
-    if (!output || !output->open(file.string(), spec) ||
+    if (!output || !output->open(name.string(), spec) ||
         !output->write_image(spec.format, pixels) || !output->close()) {
-        throw Error(fmt::format("{}: cannot encode the image: {}", file.string(),
+        throw Error(fmt::format("{}: cannot encode the image: {}", name.string(),
                                 output ? output->geterror() : OIIO::geterror()));
     }
-    write_atomically(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace matprev

@@ -31,6 +31,8 @@ struct Raster {
         advise_huge_pages(pixels.data(), count * sizeof(Pixel));
     }
 
+    void grow_to(int rows) { pixels.resize(max(pixels.size(), size_t(rows) * size_t(width))); }
+
     Pixel& at(int x, int y) { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
     const Pixel& at(int x, int y) const { return pixels[size_t(y) * size_t(width) + size_t(x)]; }
 };
@@ -60,6 +62,5 @@ std::vector<ImageLevel> mip_levels(int width, int height);
 
 /// Appends the pixels of the smaller mip levels to those of `image`.
 void append_mips(Image& image);
-void append_mips(Raster<Codes>& image, const CodeValues& values);
 
 }  // namespace matprev

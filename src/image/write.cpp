@@ -3,11 +3,10 @@
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/diagnostics.h"
 #include "image/codec.h"
 #include "image/paint.h"
+#include "image/primaries.h"
 #include "image/view.h"
 
 namespace matprev {
@@ -54,8 +53,8 @@ void require_image_format(const fs::path& file) {
     }
 }
 
-void write_png(const fs::path& file, const Image& shown, const PngFormat& format,
-               const Metadata& metadata) {
+std::string encode_png(const Image& shown, const PngFormat& format, const Metadata& metadata,
+                       const fs::path& name) {
     const bool deep = format.bits == 16;
     OIIO::ImageSpec spec = spec_of(shown, deep ? OIIO::TypeUInt16 : OIIO::TypeUInt8, metadata);
     spec.attribute("oiio:ColorSpace", format.srgb ? "sRGB" : "unknown");
@@ -64,11 +63,13 @@ void write_png(const fs::path& file, const Image& shown, const PngFormat& format
     constexpr int filter_up = 16;
     spec.attribute("png:filter", filter_up);
     spec.attribute("png:compressionLevel", 2);
-    if (deep) {
-        write_encoded(file, "png", spec, to_integers<uint16_t>(shown).data());
-    } else {
-        write_encoded(file, "png", spec, to_integers<uint8_t>(shown).data());
-    }
+    return deep ? encode_image(name, "png", spec, to_integers<uint16_t>(shown).data())
+                : encode_image(name, "png", spec, to_integers<uint8_t>(shown).data());
+}
+
+void write_png(const fs::path& file, const Image& shown, const PngFormat& format,
+               const Metadata& metadata) {
+    write_atomically(file, encode_png(shown, format, metadata, file));
 }
 
 void write_image(const fs::path& file, const Image& image, const Metadata& metadata,
@@ -79,18 +80,23 @@ void write_image(const fs::path& file, const Image& image, const Metadata& metad
         write_png(file, generate(image.width, image.height, shown), {}, metadata);
         return;
     }
-    constexpr std::array rec709{0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
+    write_atomically(file, encode_exr(image, metadata, layers, file));
+}
+
+std::string encode_exr(const Image& image, const Metadata& metadata, const Layers& layers,
+                       const fs::path& name) {
     OIIO::ImageSpec spec = spec_of(image, OIIO::TypeFloat, metadata);
     spec.attribute("oiio:ColorSpace", "lin_rec709");
-    spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), rec709.data());
+    spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8),
+                   rec709_chromaticities.data());
     spec.attribute("compression", "zip");
     for (const ExrLayer& layer : layers) {
         for (const char channel : layer.channels)
             spec.channelnames.push_back(fmt::format("{}.{}", layer.name, channel));
     }
     spec.nchannels = int(spec.channelnames.size());
-    write_encoded(file, "openexr", spec,
-                  interleave(image, layers, spec.channelnames.size()).data());
+    return encode_image(name, "openexr", spec,
+                        interleave(image, layers, spec.channelnames.size()).data());
 }
 
 }  // namespace matprev

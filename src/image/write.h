@@ -30,4 +30,10 @@ void write_image(const fs::path& file, const Image& image, const Metadata& metad
 void write_png(const fs::path& file, const Image& shown, const PngFormat& format,
                const Metadata& metadata);
 
+/// The bytes that `write_png` and `write_image` write. `name` is for messages.
+std::string encode_png(const Image& shown, const PngFormat& format = {},
+                       const Metadata& metadata = {}, const fs::path& name = "image.png");
+std::string encode_exr(const Image& image, const Metadata& metadata = {}, const Layers& layers = {},
+                       const fs::path& name = "image.exr");
+
 }  // namespace matprev

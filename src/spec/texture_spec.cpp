@@ -1,5 +1,7 @@
 #include "spec/texture_spec.h"
 
+#include <tuple>
+
 namespace matprev {
 namespace {
 
@@ -15,22 +17,36 @@ void read_wrap(const Node& node, Sampler& sampler) {
 }  // namespace
 
 std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity) {
-    if (identity.empty()) identity = checksum_of(bytes);
+    if (identity.empty())
+        identity = std::to_string(std::hash<std::string>()(bytes)) + " " + std::to_string(bytes.size());
     return std::make_shared<EmbeddedImage>(EmbeddedImage{std::move(bytes), std::move(identity)});
 }
 
+bool is_same_image(const TextureSpec& a, const TextureSpec& b) {
+    if (!a.embedded || !b.embedded) return a.embedded == b.embedded && a.file == b.file;
+    return a.embedded->identity == b.embedded->identity;
+}
+
+bool TextureSpec::operator==(const TextureSpec& other) const {
+    const auto settings = [](const TextureSpec& spec) {
+        return std::tie(spec.encoding, spec.channel, spec.tiling, spec.offset, spec.sampler,
+                        spec.max_side, spec.normal_map);
+    };
+    return is_same_image(*this, other) && settings(*this) == settings(other) &&
+           (opacity && other.opacity ? *opacity == *other.opacity : opacity == other.opacity);
+}
+
 bool has_tiles(const fs::path& file) {
-    const std::string name = file.filename().string();
-    return name.find("<UDIM>") != std::string::npos || name.find("<UVTILE>") != std::string::npos;
+    const std::string name = lowercase(file.filename().string());
+    return name.find("<udim>") != std::string::npos || name.find("<uvtile>") != std::string::npos;
 }
 
 void cut_out(TextureSpec& map, const TextureSpec& opacity) {
     if (map.tiling != opacity.tiling || map.offset != opacity.offset ||
         has_tiles(map.file) != has_tiles(opacity.file))
         return;
-    const bool is_same_image = map.file == opacity.file && map.embedded == opacity.embedded;
     // An image that is cut out by its own brightness has no hidden colour.
-    if (map.channel == Channel::alpha || (is_same_image && opacity.channel != Channel::alpha))
+    if (map.channel == Channel::alpha || (is_same_image(map, opacity) && opacity.channel != Channel::alpha))
         return;
     map.opacity = std::make_shared<TextureSpec>(opacity);
 }

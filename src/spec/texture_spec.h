@@ -41,7 +41,12 @@ struct TextureSpec {
     std::shared_ptr<const EmbeddedImage> embedded{};
     bool normal_map = false;                       ///< Z follows from X and Y if the file has none.
     std::shared_ptr<const TextureSpec> opacity{};  ///< Set by `cut_out`.
+
+    /// Wherever they are named.
+    bool operator==(const TextureSpec& other) const;
 };
+
+bool is_same_image(const TextureSpec& a, const TextureSpec& b);
 
 /// Whether the file's name holds <UDIM> or <UVTILE>.
 bool has_tiles(const fs::path& file);

@@ -31,8 +31,8 @@ void advise_huge_pages(void* start, size_t bytes) {
 Image resample(const Image& source, int width, int height) {
     if (width == source.width && height == source.height) return source;
     Image result(width, height);
-    resample_level<Averaging::plain>(source.pixels.data(), {0, source.width, source.height}, result.pixels.data(),
-                   {0, width, height}, FloatPixels());
+    resample_level<Averaging::plain>(source.pixels.data(), {0, source.width, source.height},
+                                     result.pixels.data(), {0, width, height}, FloatPixels());
     return result;
 }
 

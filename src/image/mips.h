@@ -4,8 +4,8 @@
 
 #include "image/image.h"
 
-// Resampling in any pixel format. A format has `load(pixel)`, which gives an Rgba, `alpha(pixel)` and
-// `store(value, place)`, where `place` may steer the rounding.
+// Resampling in any pixel format. A format has `load(pixel)`, which gives an Rgba, `alpha(pixel)`
+// and `store(value, place)`, where `place` may steer the rounding.
 namespace matprev {
 
 struct FloatPixels {

@@ -62,7 +62,8 @@ std::vector<float> read_psd_alpha(const fs::path& name, std::string_view bytes,
     const size_t channels = file.number(2), height = file.number(4), width = file.number(4);
     const size_t value_size = file.number(2) / 8, mode = file.number(2);
     const size_t channel = (mode == rgb_mode ? 3 : 1) + (has_transparency ? 1 : 0);
-    if ((mode != grey_mode && mode != rgb_mode) || channel >= channels || value_size == 0) return {};
+    if ((mode != grey_mode && mode != rgb_mode) || channel >= channels || value_size == 0)
+        return {};
     for (const size_t length_size : {size_t{4}, size_t{4}, 4 * version})
         file.take(file.number(length_size));
 

@@ -145,9 +145,17 @@ private:
 /// OpenImageIO finds a format from the content only of a file on disk.
 const char* format_of(const ImageSource& source, std::string_view bytes) {
     static constexpr std::array<std::pair<std::string_view, const char*>, 11> signatures{
-        {{"\x89PNG", "png"}, {"\xff\xd8", "jpeg"}, {"RIFF", "webp"}, {"DDS ", "dds"},
-         {"v/1\x01", "openexr"}, {"II", "tiff"}, {"MM", "tiff"}, {"8BPS", "psd"}, {"BM", "bmp"},
-         {"GIF8", "gif"}, {"#?", "hdr"}}};
+        {{"\x89PNG", "png"},
+         {"\xff\xd8", "jpeg"},
+         {"RIFF", "webp"},
+         {"DDS ", "dds"},
+         {"v/1\x01", "openexr"},
+         {"II", "tiff"},
+         {"MM", "tiff"},
+         {"8BPS", "psd"},
+         {"BM", "bmp"},
+         {"GIF8", "gif"},
+         {"#?", "hdr"}}};
     for (const auto& [signature, format] : signatures) {
         if (bytes.starts_with(signature)) return format;
     }
@@ -234,8 +242,8 @@ ImageReader::ImageReader(const ImageSource& source, const std::string& layer)
     file.channels = find_channels(file.name, spec, format, layer.empty() ? layer : layer + ".");
     if (format == "psd") {
         const std::string stored = source.bytes ? std::string() : read_bytes(file.name);
-        file.alpha = read_psd_alpha(file.name, source.bytes.value_or(stored),
-                                    file.channels[3] >= 0);
+        file.alpha =
+            read_psd_alpha(file.name, source.bytes.value_or(stored), file.channels[3] >= 0);
         if (!file.alpha.empty() && file.alpha.size() != spec.image_pixels())
             fail(file.name, "it changed while it was read");
     }
@@ -265,7 +273,9 @@ void ImageReader::straighten_alpha() { file_->divides = file_->divides || file_-
 Raster<Codes> ImageReader::read_codes() {
     if (file_->needs_mending() || file_->input->spec().format != OIIO::TypeUInt8) {
         return read<Codes>([](int /*y*/, std::span<Rgba> row, Codes* pixels) {
-            const auto code = [](float value) { return uint8_t(std::lrint(saturate(value) * 255)); };
+            const auto code = [](float value) {
+                return uint8_t(std::lrint(saturate(value) * 255));
+            };
             for (const auto& [rgb, alpha] : row)
                 *pixels++ = {code(rgb.x), code(rgb.y), code(rgb.z), code(alpha)};
         });
@@ -286,7 +296,8 @@ void ImageReader::read_rows(const std::function<void(int)>& grow_to,
     };
     if (file.is_bottom_up) grow_to(header_.height);
     const auto read_as = [&]<class Value>(Value /*type*/) {
-        StripReader<Value, Rgba>(file.name, *file.input, file.channels).read(grow_to, mend_and_take);
+        StripReader<Value, Rgba>(file.name, *file.input, file.channels)
+            .read(grow_to, mend_and_take);
     };
     const OIIO::TypeDesc type = file.input->spec().format;
     if (type == OIIO::TypeUInt8) {
@@ -301,8 +312,9 @@ void ImageReader::read_rows(const std::function<void(int)>& grow_to,
 StoredImage read_image(const ImageSource& source, const std::string& layer) {
     ImageReader reader(source, layer);
     const ImageHeader& header = reader.header();
-    return {reader.read<Rgba>([](int /*y*/, std::span<Rgba> row,
-                                 Rgba* pixels) { std::ranges::copy(row, pixels); }),
+    return {reader.read<Rgba>([](int /*y*/, std::span<Rgba> row, Rgba* pixels) {
+                std::ranges::copy(row, pixels);
+            }),
             header.max_code, header.metadata, header.layers};
 }
 

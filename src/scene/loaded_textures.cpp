@@ -16,11 +16,11 @@ std::string image_key(const TextureSpec& spec) {
 /// All that decides the texels, apart from the mip levels.
 std::string texels_key(const TextureRequest& request) {
     const TextureSpec& spec = request.spec;
-    return fmt::format("texture {} {} {} {} {}\n{}", int(request.use), int(spec.encoding),
-                       request.shows_alpha(), spec.normal_map, image_key(spec),
-                       spec.opacity ? fmt::format("{} {}", int(spec.opacity->channel),
-                                                  image_key(*spec.opacity))
-                                    : "");
+    return fmt::format(
+        "texture {} {} {} {} {}\n{}", int(request.use), int(spec.encoding), request.shows_alpha(),
+        spec.normal_map, image_key(spec),
+        spec.opacity ? fmt::format("{} {}", int(spec.opacity->channel), image_key(*spec.opacity))
+                     : "");
 }
 
 std::string entry_key(const TextureRequest& request) {
@@ -47,13 +47,15 @@ const TextureRequest& texel_source(const TextureRequest& request,
 
 class TextureLoader {
 public:
-    TextureLoader(Texture::Mips mips, const LoadContext& context) : mips_(mips), context_(context) {}
+    TextureLoader(Texture::Mips mips, const LoadContext& context)
+        : mips_(mips), context_(context) {}
 
     LoadedTextures load(std::span<const TextureRequest> requests, Problems& problems) {
         std::map<std::string, std::pair<const TextureRequest*, Tiles>> planned;
         for (const TextureRequest& request : requests) {
             if (std::string key = entry_key(request); !planned.contains(key))
-                planned[std::move(key)] = {&request, plan(request, texel_source(request, requests))};
+                planned[std::move(key)] = {&request,
+                                           plan(request, texel_source(request, requests))};
         }
         // One file keeps only one or two cores busy.
         tbb::parallel_for_each(in_order_, [&](Job* job) { run(*job); });
@@ -178,7 +180,8 @@ private:
 TextureView LoadedTextures::view(const TextureSpec& spec, TextureUse use) const {
     TextureView view = entries_.at(entry_key({spec, use})).view;
     view.sampler = spec.sampler;
-    if (use == TextureUse::gamma_color) view.sampler.border.rgb = encode_srgb(spec.sampler.border.rgb);
+    if (use == TextureUse::gamma_color)
+        view.sampler.border.rgb = encode_srgb(spec.sampler.border.rgb);
     return view;
 }
 

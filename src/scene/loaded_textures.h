@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "spec/load_context.h"
 #include "scene/texture.h"
+#include "spec/load_context.h"
 
 namespace matprev {
 

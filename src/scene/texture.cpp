@@ -35,7 +35,8 @@ Texture::Texture(Texels texels, Mips mips, const CodeValues& code_values)
     std::visit(
         [&](const auto& image) {
             for (const ImageLevel& level : levels_of(image.width, image.height, mips))
-                levels_.push_back({uint32_t(level.offset), float(level.width), float(level.height)});
+                levels_.push_back(
+                    {uint32_t(level.offset), float(level.width), float(level.height)});
         },
         texels_);
     // The kernel reads whole pairs of codes, and so past the last of an odd number.

@@ -115,8 +115,10 @@ public:
         const bool is_color = request.use != TextureUse::data;
         is_srgb_ = is_tagged ? spec_.encoding == Encoding::srgb : is_color && header_.integer();
         if (spec_.encoding == Encoding::acescg) {
-            to_rec709_ = {acescg_to_rec709({1, 0, 0}), acescg_to_rec709({0, 1, 0}),
-                          acescg_to_rec709({0, 0, 1}), {}};
+            to_rec709_ = {acescg_to_rec709({1, 0, 0}),
+                          acescg_to_rec709({0, 1, 0}),
+                          acescg_to_rec709({0, 0, 1}),
+                          {}};
         } else if (!is_tagged && is_color && header_.chromaticities && !header_.is_grey) {
             to_rec709_ = conversion_to_rec709(*header_.chromaticities);
         }

@@ -18,7 +18,8 @@ void read_wrap(const Node& node, Sampler& sampler) {
 
 std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity) {
     if (identity.empty())
-        identity = std::to_string(std::hash<std::string>()(bytes)) + " " + std::to_string(bytes.size());
+        identity =
+            std::to_string(std::hash<std::string>()(bytes)) + " " + std::to_string(bytes.size());
     return std::make_shared<EmbeddedImage>(EmbeddedImage{std::move(bytes), std::move(identity)});
 }
 
@@ -46,7 +47,8 @@ void cut_out(TextureSpec& map, const TextureSpec& opacity) {
         has_tiles(map.file) != has_tiles(opacity.file))
         return;
     // An image that is cut out by its own brightness has no hidden colour.
-    if (map.channel == Channel::alpha || (is_same_image(map, opacity) && opacity.channel != Channel::alpha))
+    if (map.channel == Channel::alpha ||
+        (is_same_image(map, opacity) && opacity.channel != Channel::alpha))
         return;
     map.opacity = std::make_shared<TextureSpec>(opacity);
 }

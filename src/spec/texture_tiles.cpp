@@ -21,7 +21,8 @@ uint32_t number_in(std::string_view text) {
 uint32_t udim_of_uv_tile(std::string_view text) {
     const size_t middle = text.find("_v");
     if (!text.starts_with('u') || middle == std::string_view::npos) return 0;
-    const uint32_t u = number_in(text.substr(1, middle - 1)), v = number_in(text.substr(middle + 2));
+    const uint32_t u = number_in(text.substr(1, middle - 1)),
+                   v = number_in(text.substr(middle + 2));
     return u >= 1 && u <= udim_columns && v >= 1 ? first_udim + u - 1 + udim_columns * (v - 1) : 0;
 }
 
@@ -40,7 +41,8 @@ std::map<uint32_t, fs::path> find_tiles(const fs::path& pattern, Disk& disk) {
     for (const fs::path& entry : disk.list(folder)) {
         const std::string found = lowercase(entry.filename().string());
         const size_t fixed = before.size() + after.size();
-        if (found.size() <= fixed || !found.starts_with(before) || !found.ends_with(after)) continue;
+        if (found.size() <= fixed || !found.starts_with(before) || !found.ends_with(after))
+            continue;
         const std::string middle = found.substr(start, found.size() - fixed);
         const uint32_t udim = is_udim ? number_in(middle) : udim_of_uv_tile(middle);
         if (udim >= first_udim && udim <= last_udim)

@@ -45,6 +45,7 @@ struct MeshView {
     bool single_slot = true;
     bool inside_out = false;  ///< Its normals point into it.
 
+    uint32_t triangle_count = 0;
     const Rgba* colors = nullptr;          ///< One per vertex, linear. Null stands for white.
     const SecondUv* second_uvs = nullptr;  ///< One per vertex. Null stands for the first set.
     /// One per triangle, where a material is solid: twice the number of its connected shell, plus 1

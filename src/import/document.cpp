@@ -33,6 +33,8 @@ Node studio_around(Node object, const Stage& stage) {
     const Place place = object.place;
     if (!stage.mesh.empty())
         object.set("mesh", Node::make(Kind::text, Place::named("--mesh"), stage.mesh));
+    if (const Node* mesh = object.find("mesh"); mesh != nullptr && is_usually_z_up(mesh->text))
+        object.set("up", Node::make(Kind::text, place, "z"));
     if (!stage.shape.empty())
         object.set("shape", Node::make(Kind::text, Place::named("--shape"), stage.shape));
     if (object.find("mesh") == nullptr && stage.shape.empty())
@@ -83,7 +85,7 @@ Document load_document(const Request& request, const LoadContext& context) {
 
     Node scene;
     bool in_studio = true;
-    if (Node object = Node::make(Kind::object, place); extension_of(file) == ".obj") {
+    if (Node object = Node::make(Kind::object, place); is_model(file)) {
         if (!stage.mesh.empty())
             object.fail("the input is a mesh already",
                         "to use --mesh, give a material as the input");

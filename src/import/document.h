@@ -32,7 +32,7 @@ struct Document {
     bool in_studio = false;  ///< The input is a material or a mesh alone.
 };
 
-/// Reads a scene, or puts a material or an OBJ file into the studio.
+/// Reads a scene, or puts a material or a model into the studio.
 Document load_document(const Request& request, const LoadContext& context);
 
 }  // namespace matprev

@@ -1,26 +1,82 @@
 #include "import/importers.h"
 
-#include <map>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/obj/obj.h"
 
 namespace matprev {
 namespace {
 
-using Importer = Node (*)(const fs::path&, const LoadContext&);
+/// It holds either a material or a model.
+struct Format {
+    std::string_view extension;
+    Node (*import_material)(const fs::path&, const LoadContext&) = nullptr;
+    ImportedModel (*import_model)(const ModelRequest&, Disk&, Warnings&) = nullptr;
+    bool has_names = false;  ///< It takes FILE#NAME.
+    bool usually_z_up = false;
+};
 
-Importer importer_of(const fs::path& file) {
-    static const std::map<std::string, Importer> by_extension{{".mtlx", import_materialx},
-                                                              {".mat", import_unity_material},
-                                                              {".shader", import_unity_shader}};
-    const auto found = by_extension.find(extension_of(file));
-    return found != by_extension.end() ? found->second : nullptr;
+constexpr std::array formats{
+    Format{.extension = ".mtlx", .import_material = import_materialx, .has_names = true},
+    Format{.extension = ".mat", .import_material = import_unity_material},
+    Format{.extension = ".shader", .import_material = import_unity_shader},
+    Format{.extension = ".obj", .import_model = import_obj}};
+
+/// Where the "#" of FILE#NAME is, by the text alone.
+size_t find_name(const fs::path& path) {
+    const std::string text = lowercase(path.native());
+    for (const Format& format : formats) {
+        const size_t at = text.rfind(fmt::format("{}#", format.extension));
+        if (format.has_names && at != std::string::npos) return at + format.extension.size();
+    }
+    return std::string::npos;
+}
+
+/// One without importers if there is none.
+Format format_of(const fs::path& path) {
+    for (const fs::path& file : {path, fs::path(path.native().substr(0, find_name(path)))}) {
+        const auto* found = std::ranges::find(formats, extension_of(file), &Format::extension);
+        if (found != formats.end()) return *found;
+    }
+    return {};
 }
 
 }  // namespace
 
-bool is_imported(const fs::path& file) { return importer_of(file) != nullptr; }
+NamedPart split_name(const fs::path& path, Disk& disk) {
+    const std::string& text = path.native();
+    const size_t last = text.rfind('#');
+    if (last == std::string::npos || disk.exists(path)) return {path, ""};
+    size_t at = find_name(path);
+    if (at == std::string::npos && disk.is_folder(text.substr(0, last))) at = last;
+    if (at == std::string::npos) return {path, ""};
+    return {text.substr(0, at), text.substr(at + 1)};
+}
+
+bool is_imported(const fs::path& file) { return format_of(file).import_material != nullptr; }
+
+bool is_model(const fs::path& file) { return format_of(file).import_model != nullptr; }
+
+bool is_usually_z_up(const fs::path& file) { return format_of(file).usually_z_up; }
 
 Node load_input(const fs::path& file, const LoadContext& context) {
-    return is_imported(file) ? importer_of(file)(file, context) : load_json(file, context.disk);
+    const auto import = format_of(file).import_material;
+    return import != nullptr ? import(file, context) : load_json(file, context.disk);
+}
+
+ImportedModel read_model(const fs::path& file, bool smooth, Disk& disk, Warnings& warnings) {
+    const auto import = is_model(file) ? format_of(file).import_model : import_obj;
+    const NamedPart part = split_name(file, disk);
+    ImportedModel model = import({part.file, part.name, smooth}, disk, warnings);
+    if (model.meshes.empty()) {
+        throw Error(
+            fmt::format("{}: there are no faces\n  points and lines are not shown", file.string()));
+    }
+    if (std::ranges::none_of(model.meshes, [](const Mesh& mesh) { return mesh.area() > 0; }))
+        throw Error(fmt::format("{}: no face has any area", file.string()));
+    return model;
 }
 
 }  // namespace matprev

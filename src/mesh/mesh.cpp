@@ -161,6 +161,13 @@ private:
         }
         earlier_.push_back(latest_[position]);
         mesh_.vertices.push_back(vertex);
+        const auto copy = [&](auto list) {
+            if (const auto& given = polygons_.extras.*list; !given.empty())
+                (mesh_.extras.*list).push_back(given[position]);
+        };
+        copy(&VertexExtras::colors);
+        copy(&VertexExtras::second_uvs);
+        copy(&VertexExtras::tangents);
         return latest_[position] = uint32_t(mesh_.vertices.size() - 1);
     }
 
@@ -184,11 +191,11 @@ Mesh build_mesh(const Polygons& polygons, bool smooth) {
     return MeshBuilder(polygons, smooth).build();
 }
 
-double Mesh::area() const {
+double Mesh::area(const Transform& placement) const {
     double sum = 0;
     for (const Triangle& triangle : triangles) {
         const auto p = points_of(*this, triangle);
-        sum += length(cross(p[1] - p[0], p[2] - p[0])) / 2;
+        sum += length(cross(placement.vector(p[1] - p[0]), placement.vector(p[2] - p[0]))) / 2;
     }
     return sum * square(to_original.x.x);
 }
@@ -222,6 +229,9 @@ std::vector<Tangent> compute_tangents(const Mesh& mesh) {
         // Flat triangles share vertices across their creases, and must not share tangents.
         if (mesh.vertices[vertex].normal != Float3())
             tangents[corner].direction = normalize(sum_at(vertex, tangents[corner]));
+        if (const auto& given = mesh.extras.tangents;
+            !given.empty() && given[vertex].direction != Float3())
+            tangents[corner] = given[vertex];
     }
     return tangents;
 }

@@ -7,7 +7,17 @@
 
 namespace matprev {
 
-/// Faces as an OBJ file or a generator gives them.
+inline constexpr size_t max_triangles = 100'000'000;
+inline constexpr size_t max_face_corners = 10000;
+
+/// What only some meshes have. Each list is empty, or has an item for every position or vertex.
+struct VertexExtras {
+    std::vector<Rgba> colors;  ///< Linear.
+    std::vector<SecondUv> second_uvs;
+    std::vector<Tangent> tangents;  ///< As the file gives them; zero where it gives none.
+};
+
+/// Faces as a file or a generator gives them.
 struct Polygons {
     /// Indices into the arrays below; -1 where the corner has none.
     struct Corner {
@@ -25,6 +35,7 @@ struct Polygons {
     std::vector<Corner> corners;  ///< Face after face.
     std::vector<Face> faces;
     std::vector<std::string> slot_names{""};
+    VertexExtras extras;  ///< By position.
 
     size_t triangle_count() const { return corners.size() - 2 * faces.size(); }
 };
@@ -38,14 +49,15 @@ struct Mesh {
     std::vector<std::string> slot_names;
     Transform to_original;
     Float3 half_size;
+    VertexExtras extras;  ///< By vertex.
 
     std::array<Float3, 3> corners_of(const Triangle& triangle) const {
         const auto [a, b, c] = triangle.vertices;
         return {vertices[a].position, vertices[b].position, vertices[c].position};
     }
 
-    /// In the original units.
-    double area() const;
+    /// In the original units, after `placement`.
+    double area(const Transform& placement = {}) const;
 };
 
 /// Triangulates, and fills in what is missing: normals from smoothing groups, and UVs by

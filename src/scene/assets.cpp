@@ -5,8 +5,8 @@
 
 #include "base/lists.h"
 #include "import/hlsl/shader_material.h"
-#include "import/obj/mtl.h"
-#include "import/obj/obj.h"
+#include "import/importers.h"
+#include "scene/materials.h"
 
 namespace matprev {
 namespace {
@@ -61,18 +61,21 @@ private:
             object.material.value_or(MaterialSpec(context_.models, "lambert"));
         if (object.shape != Shape::mesh) return {nullptr, {fallback}};
 
-        const auto file = load_mesh(object);
-        const std::vector<std::string>& slots = file->mesh.slot_names;
-        std::map<std::string, MaterialSpec> by_name = object.named_materials;
+        const auto model = load_model(object);
+        const std::vector<std::string>& slots = model->slot_names;
+        NamedMaterials by_name = object.named_materials;
         for (const auto& [name, material] : by_name) {
             if (!contains(slots, name)) {
                 throw Error(fmt::format("{}: no face has the material \"{}\"\n  {}",
                                         object.mesh.string(), excerpt(name), suggest(name, slots)));
             }
         }
-        if (!object.material && by_name.size() < slots.size()) add_libraries(*file, by_name);
+        if (!object.material && by_name.size() < slots.size()) {
+            const double scale = std::cbrt(abs(object.transform.determinant()));
+            by_name.merge(model->read_materials(context_, scale * scene_.material_units));
+        }
 
-        ObjectAssets result{file, {}};
+        ObjectAssets result{model, {}, model->meshes.front()};
         for (const std::string& slot : slots) {
             const auto found = by_name.find(slot);
             result.materials.push_back(found != by_name.end() ? found->second : fallback);
@@ -87,45 +90,23 @@ private:
         return result;
     }
 
-    std::shared_ptr<const TracedMesh> load_mesh(const ObjectSpec& object) {
-        const std::string key = fmt::format("mesh {} {}", object.smooth, object.mesh.string());
-        auto file = context_.cache.get(key, context_.disk, [&](Disk& disk) {
+    std::shared_ptr<const TracedModel> load_model(const ObjectSpec& object) {
+        const std::string key = fmt::format("model {} {}", object.smooth, object.mesh.string());
+        auto model = context_.cache.get(key, context_.disk, [&](Disk& disk) {
             Warnings warnings;
-            const ObjFile obj = read_obj(object.mesh, disk, warnings);
-            TracedMesh traced(build_mesh(obj.polygons, object.smooth));
-            if (traced.mesh.area() == 0)
-                throw Error(fmt::format("{}: no face has any area", object.mesh.string()));
-            traced.libraries = obj.libraries;
-            traced.warnings = warnings;
-            return traced;
+            ImportedModel imported = read_model(object.mesh, object.smooth, disk, warnings);
+            return TracedModel(std::move(imported), warnings);
         });
-        append(context_.warnings, file->warnings);
-        return file;
-    }
-
-    void add_libraries(const TracedMesh& file, std::map<std::string, MaterialSpec>& by_name) {
-        for (const fs::path& library : file.libraries) {
-            if (context_.disk.has_file(library)) {
-                by_name.merge(read_mtl(library, context_));
-            } else {
-                context_.warnings.push_back(
-                    fmt::format("{}: this material library is missing", library.string()));
-            }
-        }
+        append(context_.warnings, model->warnings);
+        return model;
     }
 
     void add_material(MaterialSpec& material) {
         if (material.shader && scene_.render.color_space == ColorSpace::gamma)
             problems_.attempt([&] { material = in_gamma_space(material, context_); });
         append(context_.warnings, material.warnings);
-        const auto add = [&](const ParamSpec& parameter, TextureKey::Use use) {
-            if (parameter.texture) add_texture(*parameter.texture, use);
-        };
-        for (size_t i = 0; i < material.parameters.size(); ++i) {
-            add(material.parameters[i],
-                TextureKey::use_of(material.model->parameters[i].kind, scene_.render.color_space));
-        }
-        add(material.normal_map, TextureKey::Use::data);
+        for (const auto& [spec, use] : textures_of(material, scene_.render.color_space))
+            add_texture(spec, use);
     }
 
     void add_texture(const TextureSpec& spec, TextureKey::Use use) {

@@ -2,14 +2,15 @@
 
 #include "base/cache.h"
 #include "scene/texture.h"
-#include "scene/traced_mesh.h"
+#include "scene/traced_model.h"
 #include "spec/scene_spec.h"
 
 namespace matprev {
 
 struct ObjectAssets {
-    std::shared_ptr<const TracedMesh> mesh;  ///< Only for an object that comes from a file.
-    std::vector<MaterialSpec> materials;     ///< One for each slot, or one for all.
+    std::shared_ptr<const TracedModel> model;  ///< Only for an object that comes from a file.
+    std::vector<MaterialSpec> materials;       ///< One for each of its slots, or one for all.
+    std::shared_ptr<const TracedMesh> mesh{};  ///< The model's first.
 };
 
 using Textures = std::map<TextureKey, std::shared_ptr<const Texture>>;

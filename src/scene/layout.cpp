@@ -6,12 +6,27 @@ namespace {
 /// The share of the frame, across its tighter side, that the subject fills.
 constexpr double fill = 0.92;
 
+/// Instances multiply vertices at no other cost. Where they are many, their boxes fit nearly as
+/// well.
+bool has_too_many_vertices(std::span<const PlacedObject> objects) {
+    size_t count = 0;
+    for (const PlacedObject& object : objects)
+        count += object.mesh != nullptr ? object.mesh->vertices.size() : 0;
+    return objects.size() > 16 && count > 4'000'000;
+}
+
 /// Visits points whose convex hull is that of the objects, or for round shapes very nearly.
 template <class Visit>
 void for_each_point(std::span<const PlacedObject> objects, Visit visit) {
+    const bool by_boxes = has_too_many_vertices(objects);
     for (const PlacedObject& object : objects) {
         const auto emit = [&](const Double3& local) { visit(object.transform.point(local)); };
-        if (object.geometry == Geometry::mesh) {
+        if (object.geometry == Geometry::mesh && by_boxes) {
+            const auto side = [](int bit) { return bit != 0 ? 1.0 : -1.0; };
+            for (int i = 0; i < 8; ++i)
+                emit(Double3(object.mesh->half_size) *
+                     Double3(side(i & 1), side(i & 2), side(i & 4)));
+        } else if (object.geometry == Geometry::mesh) {
             for (const Vertex& vertex : object.mesh->vertices) emit(Double3(vertex.position));
         } else if (object.geometry == Geometry::plane) {
             for (const Double3& corner : {Double3(1, 0, 1), {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}})

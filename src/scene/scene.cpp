@@ -55,27 +55,37 @@ void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
     if (spec.reference_balls) add_reference_balls();
 }
 
-void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
-    std::vector<MaterialView> materials;
-    MaterialTraits needs;
-    for (const MaterialSpec& material : assets.materials) {
-        MaterialView& view = materials.emplace_back(materials_.add(material));
-        const MaterialTraits traits = material.traits();
-        view.cutout = view.cutout || traits.cutout;
-        view.oriented = view.oriented || traits.oriented;
-        needs = {needs.cutout || view.cutout, needs.oriented || view.oriented,
-                 needs.solid || traits.solid};
-    }
+Scene::Slot Scene::add_material(const MaterialSpec& material) {
+    Slot slot{materials_.add(material), material.traits()};
+    slot.needs.cutout = slot.material.cutout = slot.material.cutout || slot.needs.cutout;
+    slot.needs.oriented = slot.material.oriented = slot.material.oriented || slot.needs.oriented;
+    return slot;
+}
 
-    const bool per_vertex = assets.materials.front().model->per_vertex;
-    const int segments =
-        spec.segments > 0 ? spec.segments : default_segments(spec.shape, per_vertex);
-    const auto mesh =
-        assets.mesh || segments == 0 ? assets.mesh : built_in_mesh(spec.shape, segments);
-    place({spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere, nullptr, spec.transform,
-           spec.backdrop},
-          mesh, materials, needs)
-        .subject = !spec.backdrop;
+void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
+    std::vector<Slot> slots;
+    slots.reserve(assets.materials.size());
+    for (const MaterialSpec& material : assets.materials) slots.push_back(add_material(material));
+
+    if (!assets.model) {
+        const bool per_vertex = assets.materials.front().model->per_vertex;
+        const int segments =
+            spec.segments > 0 ? spec.segments : default_segments(spec.shape, per_vertex);
+        const Geometry geometry = spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere;
+        place({geometry, nullptr, spec.transform, spec.backdrop},
+              segments == 0 ? nullptr : built_in_mesh(spec.shape, segments), slots)
+            .subject = !spec.backdrop;
+        return;
+    }
+    for (const auto& [index, transform] : assets.model->instances) {
+        std::vector<Slot> own;
+        if (slots.size() > 1) {
+            for (const size_t slot : assets.model->slots_of[index]) own.push_back(slots[slot]);
+        }
+        place({Geometry::mesh, nullptr, spec.transform * transform, spec.backdrop},
+              assets.model->meshes[index], own.empty() ? slots : own)
+            .subject = !spec.backdrop;
+    }
 }
 
 void Scene::add_pedestal(const Transform& placement) {
@@ -90,9 +100,9 @@ void Scene::add_pedestal(const Transform& placement) {
         }
         return Texture(std::move(image), mips_for(settings_));
     });
-    place(placed, nullptr, std::array{materials_.add_painted(dial, models_)});
+    place(placed, nullptr, std::array{Slot{materials_.add_painted(dial, models_)}});
     place(placed, cache_.get("pedestal", [] { return TracedMesh(make_pedestal_rim()); }),
-          std::array{materials_.add(rim)});
+          std::array{add_material(rim)});
 }
 
 /// To all but the camera it is a floor of the pedestal's grey, so the subject is lit as if it
@@ -101,7 +111,7 @@ void Scene::add_shadow_catcher(const Transform& pedestal) {
     MaterialSpec floor(models_, "lambert");
     floor["color"].constant = pedestal_color;
     place({Geometry::disc, nullptr, pedestal * scaling(Double3(20)), true}, nullptr,
-          std::array{materials_.add(floor)})
+          std::array{add_material(floor)})
         .catches_shadows = true;
 }
 
@@ -121,7 +131,7 @@ void Scene::add_reference_balls() {
         PlacedObject ball{Geometry::sphere, nullptr,
                           layout_.camera * translation(center) * scaling(Double3(radius))};
         ball.follows_camera = true;
-        place(ball, nullptr, std::array{materials_.add(material)});
+        place(ball, nullptr, std::array{add_material(material)});
         center.x += 2.4 * radius;
     }
 }
@@ -135,21 +145,25 @@ std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments
 
 /// `mesh`, if there is one, takes the place of the analytic shape.
 ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
-                         std::span<const MaterialView> materials, const MaterialTraits& needs) {
+                         std::span<const Slot> slots) {
+    MaterialTraits needs;
+    for (const Slot& slot : slots) {
+        needs = {needs.cutout || slot.needs.cutout, needs.oriented || slot.needs.oriented,
+                 needs.solid || slot.needs.solid};
+    }
     ObjectView view;
     view.cutout = needs.cutout;
     if (mesh) {
         view.mesh = mesh->view(needs, settings_);
         view.to_original = mesh->mesh.to_original.rounded();
-        view.mesh.single_slot = materials.size() == 1;
+        view.mesh.single_slot = slots.size() == 1;
         placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
                   placed.backdrop};
         meshes_.push_back(mesh);
     }
     view.geometry = placed.geometry;
     view.first_surface = uint32_t(surfaces_.size());
-    for (const MaterialView& material : materials)
-        surfaces_.push_back({uint32_t(objects_.size()), material});
+    for (const Slot& slot : slots) surfaces_.push_back({uint32_t(objects_.size()), slot.material});
     placed_.push_back(placed);
     return objects_.emplace_back(view);
 }
@@ -180,7 +194,6 @@ Frame Scene::frame(double degrees) const {
     const Transform lights = to_kernel * turn_if(Spin::lights);
     FrameView view;
     view.settings = settings_;
-    view.economical = !settings_.exact;
     // The cache is finest over what fills the picture at the pivot's distance.
     const double depth = max(dot(camera.origin - layout_.pivot, camera.z) / layout_.unit, 0.05);
     view.bounce_cache.focus = Float3(camera.z * -depth);

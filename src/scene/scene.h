@@ -45,13 +45,22 @@ public:
     /// Turned anticlockwise about +Y, seen from above.
     Frame frame(double degrees) const;
 
+    const Layout& layout() const { return layout_; }
+
 private:
+    /// A material on one slot of a mesh, and what it asks of the mesh.
+    struct Slot {
+        MaterialView material;
+        MaterialTraits needs{};
+    };
+
+    Slot add_material(const MaterialSpec& material);
     void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
     void add_pedestal(const Transform& placement);
     void add_shadow_catcher(const Transform& pedestal);
     void add_reference_balls();
     ObjectView& place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
-                      std::span<const MaterialView> materials, const MaterialTraits& needs = {});
+                      std::span<const Slot> slots);
     std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
     Models models_;

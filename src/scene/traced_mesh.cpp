@@ -30,18 +30,22 @@ MeshView TracedMesh::view(const MaterialTraits& needs, const RenderSettings& set
     if (!bvh) bvh = build_bvh(mesh, quality);
 
     if (needs.oriented && tangents_.empty()) tangents_ = compute_tangents(mesh);
-    return {bvh.get(),
-            mesh.vertices.data(),
-            mesh.triangles.data(),
-            tangents_.data(),
-            mesh.half_size,
-            true,
-            needs.solid && is_inside_out(mesh)};
+    const auto data_of = [](const auto& list) { return list.empty() ? nullptr : list.data(); };
+    return {.bvh = bvh.get(),
+            .vertices = mesh.vertices.data(),
+            .triangles = mesh.triangles.data(),
+            .tangents = tangents_.data(),
+            .half_size = mesh.half_size,
+            .inside_out = needs.solid && is_inside_out(mesh),
+            .triangle_count = uint32_t(mesh.triangles.size()),
+            .colors = data_of(mesh.extras.colors),
+            .second_uvs = data_of(mesh.extras.second_uvs)};
 }
 
 size_t TracedMesh::bytes() const {
     constexpr size_t bvh_bytes_per_triangle = 112;
-    return bytes_of(mesh.vertices) +
+    return bytes_of(mesh.vertices) + bytes_of(mesh.extras.colors) +
+           bytes_of(mesh.extras.second_uvs) + bytes_of(mesh.extras.tangents) +
            mesh.triangles.size() *
                (sizeof(Triangle) + 3 * sizeof(Tangent) + bvh_bytes_per_triangle);
 }

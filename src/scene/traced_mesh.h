@@ -2,8 +2,6 @@
 
 #include <memory>
 
-#include "base/diagnostics.h"
-#include "base/files.h"
 #include "contract/model_info.h"
 #include "mesh/mesh.h"
 #include "scene/bvh.h"
@@ -20,8 +18,6 @@ public:
     size_t bytes() const;
 
     Mesh mesh;
-    std::vector<fs::path> libraries;  ///< The MTL files that its file names.
-    Warnings warnings;
 
 private:
     mutable std::array<std::shared_ptr<RTCSceneTy>, 2> bvhs_;  ///< By BvhQuality.

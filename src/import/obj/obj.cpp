@@ -12,12 +12,12 @@
 #include <variant>
 
 #include "base/lists.h"
+#include "import/obj/mtl.h"
 #include "import/obj/obj_block.h"
 
 namespace matprev {
 namespace {
 
-constexpr size_t max_triangles = 100'000'000;
 constexpr int64_t max_list_size = 300'000'000;
 constexpr size_t max_libraries = 4096;
 constexpr size_t max_unread_warnings = 4;
@@ -158,6 +158,19 @@ private:
     std::map<std::string, int64_t> unread_;
 };
 
+NamedMaterials read_libraries(const std::vector<fs::path>& libraries, const LoadContext& context) {
+    NamedMaterials materials;
+    for (const fs::path& library : libraries) {
+        if (context.disk.has_file(library)) {
+            materials.merge(read_mtl(library, context));
+        } else {
+            context.warnings.push_back(
+                fmt::format("{}: this material library is missing", library.string()));
+        }
+    }
+    return materials;
+}
+
 }  // namespace
 
 ObjFile read_obj(const fs::path& file, Disk& disk, Warnings& warnings) {
@@ -205,6 +218,18 @@ ObjFile read_obj(const fs::path& file, Disk& disk, Warnings& warnings) {
         if (fault) std::rethrow_exception(fault);
     }
     return joiner.finish();
+}
+
+ImportedModel import_obj(const ModelRequest& request, Disk& disk, Warnings& warnings) {
+    const ObjFile obj = read_obj(request.file, disk, warnings);
+    ImportedModel model;
+    model.meshes.push_back(build_mesh(obj.polygons, request.smooth));
+    model.instances.emplace_back();
+    model.read_materials = [libraries = obj.libraries](const LoadContext& context,
+                                                       double /*unit*/) {
+        return read_libraries(libraries, context);
+    };
+    return model;
 }
 
 }  // namespace matprev

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "base/diagnostics.h"
-#include "base/disk.h"
-#include "mesh/mesh.h"
+#include "import/model.h"
 
 namespace matprev {
 
@@ -12,5 +10,7 @@ struct ObjFile {
 };
 
 ObjFile read_obj(const fs::path& file, Disk& disk, Warnings& warnings);
+
+ImportedModel import_obj(const ModelRequest& request, Disk& disk, Warnings& warnings);
 
 }  // namespace matprev

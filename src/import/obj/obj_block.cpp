@@ -15,7 +15,6 @@
 namespace matprev {
 namespace {
 
-constexpr size_t max_face_corners = 10000;
 constexpr size_t max_unread_keywords = 4;
 
 /// The parser multiplies digits by a power of ten, and so makes NaN of a zero such as 0e999.

@@ -85,7 +85,6 @@ foreach(folder ${folders})
 endforeach()
 
 embed_text(matprev_host regression/report.html report_page)
-embed_text(matprev_host spec/scene.schema.json scene_schema_text)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(matprev ${cli_sources})

@@ -11,12 +11,13 @@ namespace matprev {
 /// A file, or a command-line option, that values come from.
 struct Source {
     std::string name;
-    fs::path folder;  ///< What paths in it are relative to.
+    fs::path folder;           ///< What paths in it are relative to.
+    bool is_override = false;  ///< It was given for this run, and takes precedence over the input.
 };
 
 struct Place {
     std::shared_ptr<const Source> source;
-    int line = 0;         ///< 0 on the command line.
+    int line = 0;         ///< 0 where there are no lines to count.
     std::string pointer;  ///< As in RFC 6901.
 
     /// An option or argument of the command line.
@@ -53,6 +54,8 @@ struct Node {
 
 /// Reads JSON with comments. Duplicate keys and deep nesting are errors.
 Node load_json(const fs::path& file, Disk& disk, size_t max_megabytes = 16);
+
+Node parse_json(const std::string& text, const Place& place);
 
 /// A value typed on the command line: JSON if it parses, and otherwise plain text.
 Node parse_option_value(const std::string& typed, const Place& place);

@@ -160,6 +160,10 @@ Node load_json(const fs::path& file, Disk& disk, size_t max_megabytes) {
     return TreeBuilder(text, {source, 1, {}}).build();
 }
 
+Node parse_json(const std::string& text, const Place& place) {
+    return TreeBuilder(text, place).build();
+}
+
 Node parse_option_value(const std::string& typed, const Place& place) {
     // Three numbers need no brackets. Two could be one number with a decimal comma.
     if (const std::string list = '[' + typed + ']';

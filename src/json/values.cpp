@@ -1,11 +1,11 @@
 #include "json/values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
 #include "base/lists.h"
-#include "spec/reference.h"
 
 namespace matprev {
 namespace {
@@ -134,6 +134,25 @@ Rgb to_color(const Node& node, Range range) {
         return decode_srgb(from_channels(*srgb, {0, encode_srgb(range.high)}));
     }
     return from_channels(node, range);
+}
+
+std::string describe_type(const ParamInfo& parameter) {
+    const auto [low, high] = parameter.range;
+    switch (parameter.kind) {
+        case ParamKind::color: return fmt::format("a colour from {:g} to {:g}", low, high);
+        case ParamKind::number: return fmt::format("a number from {:g} to {:g}", low, high);
+        case ParamKind::flag: return "true or false";
+        case ParamKind::direction: return "a tangent-space map";
+        default: return fmt::format("one of {}", fmt::join(parameter.choices, ", "));
+    }
+}
+
+std::string describe_default(const ParamInfo& parameter) {
+    const Rgb& value = parameter.fallback;
+    if (parameter.kind == ParamKind::flag) return fmt::format("{}", value.x != 0);
+    if (parameter.kind == ParamKind::choice) return std::string(parameter.choices[size_t(value.x)]);
+    if (value == Rgb(value.x)) return fmt::format("{}", value.x);
+    return fmt::format("[{}, {}, {}]", value.x, value.y, value.z);
 }
 
 Fields::Fields(const Node& object, Problems& problems) : object_(object), problems_(problems) {

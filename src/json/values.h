@@ -14,6 +14,10 @@ using Names = std::span<const std::string_view>;
 
 /// Coordinates and intensities: far beyond real use, yet safe to multiply in floats.
 inline constexpr Range any_number{-1e15, 1e15};
+/// Of lights and backgrounds.
+inline constexpr Range light_color_range{0, 100};
+
+struct ValueType;
 
 double to_number(const Node& node, Range range);
 int64_t to_integer(const Node& node, Range range);
@@ -31,6 +35,10 @@ Float2 to_pair(const Node& node, Range range);
 Double3 to_triple(const Node& node, Range range);
 /// Linear, from `[r, g, b]`, one number, `"#rrggbb"` or `{"srgb": [r, g, b]}`.
 Rgb to_color(const Node& node, Range range);
+
+/// "a number from 1 to 4096"
+std::string describe_type(const ParamInfo& parameter);
+std::string describe_default(const ParamInfo& parameter);
 
 /// Reads the members of one object. A bad value is noted in `problems` and reading goes on.
 class Fields {
@@ -51,6 +59,8 @@ public:
     bool read(std::string_view key, Target& target, Convert convert, Arguments&&... arguments) {
         return with(key, [&](const Node& node) { target = Target(convert(node, arguments...)); });
     }
+
+    Problems& problems() const { return problems_; }
 
     /// Reports each key that nothing asked for. `owner` names the object, as in "a point light".
     /// `parameters` lets a suggestion say what the parameter takes.

@@ -20,6 +20,8 @@ struct LightSpec {
     const Preset* preset = nullptr;
 };
 
+ValueType lights_type();
+
 /// Validates the `lights` list. A preset adds its key lights to the result.
 std::vector<LightSpec> parse_lights(const Node& list, Disk& disk, Problems& problems);
 

@@ -1,7 +1,8 @@
 #include "spec/reference.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include "json/values.h"
 
 namespace matprev {
 namespace {
@@ -13,25 +14,6 @@ constexpr std::string_view notation =
     "map.\n";
 
 }  // namespace
-
-std::string describe_type(const ParamInfo& parameter) {
-    const auto [low, high] = parameter.range;
-    switch (parameter.kind) {
-        case ParamKind::color: return fmt::format("a colour from {:g} to {:g}", low, high);
-        case ParamKind::number: return fmt::format("a number from {:g} to {:g}", low, high);
-        case ParamKind::flag: return "true or false";
-        case ParamKind::direction: return "a tangent-space map";
-        default: return fmt::format("one of {}", fmt::join(parameter.choices, ", "));
-    }
-}
-
-std::string describe_default(const ParamInfo& parameter) {
-    const Rgb& value = parameter.fallback;
-    if (parameter.kind == ParamKind::flag) return fmt::format("{}", value.x != 0);
-    if (parameter.kind == ParamKind::choice) return std::string(parameter.choices[size_t(value.x)]);
-    if (value == Rgb(value.x)) return fmt::format("{}", value.x);
-    return fmt::format("[{}, {}, {}]", value.x, value.y, value.z);
-}
 
 std::string models_as_text(Models models) {
     std::string text;

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <sstream>
+
+#include "json/table.h"
 
 namespace matprev {
 namespace {
@@ -16,51 +17,82 @@ constexpr std::array<std::string_view, 2> background_names{"environment", "trans
 constexpr std::array<std::string_view, 4> view_names{"standard", "neutral", "filmic", "ocio"};
 constexpr std::array<std::string_view, 3> quality_names{"draft", "preview", "final"};
 
+constexpr Names further_layers = std::span(layer_names).subspan(1);
+
 enum class Quality : uint8_t { draft, preview, final };
 
 constexpr Range side_range{1, 16384};
 constexpr int max_samples = 1 << 16;
 constexpr int max_samples_for_noise = 4096;
+constexpr size_t max_listed_layers = 64;
+
+struct RenderDraft : PictureSettings {
+    Quality quality = Quality::preview;
+    Disk* disk = nullptr;
+};
 
 /// A display or view may be called 709, which the command line hands over as a number.
-std::string to_name(const Node& node) {
-    return node.is(Node::Kind::number) ? node.describe() : to_text(node);
+Reader<std::string> takes_name() {
+    return {takes::text(), [](const Node& node, const ValueType& /*type*/) {
+                return node.is(Node::Kind::number) ? node.describe() : to_text(node);
+            }};
 }
 
 bool is_built_in(const std::string& ocio_config) { return ocio_config.starts_with("ocio://"); }
 
-OcioView to_ocio_view(const Node& node, Disk& disk, Problems& problems) {
-    OcioView ocio;
+const Table<RenderDraft>& ocio_table() {
+    using Spec = RenderDraft;
+    static const Table<Spec> table{
+        {"config", takes::text(), "A file, or a built-in config's ocio:// address.",
+         [](const Node& node, Spec& draft, Problems& /*problems*/) {
+             draft.view.ocio.config =
+                 is_built_in(node.text) ? node.text : to_path(node, *draft.disk).string();
+         }},
+        {"display", [](Spec& draft) -> auto& { return draft.view.ocio.display; }, takes_name(),
+         "A display of the config."},
+        {"view", [](Spec& draft) -> auto& { return draft.view.ocio.view; }, takes_name(),
+         "A view of that display."},
+        {"input", [](Spec& draft) -> auto& { return draft.view.ocio.input; }, takes_name(),
+         "The config's name for linear Rec. 709."}};
+    return table;
+}
+
+void read_ocio(const Node& node, RenderDraft& settings, Problems& problems) {
     Fields fields(node, problems);
-    fields.with("config", [&](const Node& config) {
-        ocio.config = is_built_in(config.text) ? config.text : to_path(config, disk).string();
-    });
-    fields.read("display", ocio.display, to_name);
-    fields.read("view", ocio.view, to_name);
-    fields.read("input", ocio.input, to_name);
+    read_keys(fields, ocio_table(), settings);
     fields.reject_others("\"ocio\"");
-    return ocio;
+    settings.view.tone_map = ToneMap::ocio;
 }
 
-void read_view(Fields& fields, Disk& disk, Problems& problems, PictureSettings& settings) {
-    View& view = settings.view;
-    fields.with("ocio", [&](const Node& node) {
-        view.ocio = to_ocio_view(node, disk, problems);
-        view.tone_map = ToneMap::ocio;
-    });
-    fields.read("view", view.tone_map, to_choice, view_names);
-    fields.read("exposure", view.exposure_stops, to_number, Range{-32, 32});
-    fields.with("bits", [&](const Node& bits) {
-        if (bits.number != 8 && bits.number != 16)
-            bits.fail(fmt::format("found {}", bits.describe()), "expected 8 or 16");
-        settings.bits = int(bits.number);
-    });
-    if (view.tone_map == ToneMap::ocio && view.ocio.config.empty())
-        view.ocio.config = disk.variable("OCIO");
+void read_bits(const Node& node, RenderDraft& settings, Problems& /*problems*/) {
+    if (node.number != 8 && node.number != 16)
+        node.fail(fmt::format("found {}", node.describe()), "expected 8 or 16");
+    settings.bits = int(node.number);
 }
 
-std::set<Layer> to_layers(const Node& node) {
-    const Names names = std::span(layer_names).subspan(1);
+void read_color_space(const Node& node, RenderDraft& settings, Problems& /*problems*/) {
+    settings.color_space = ColorSpace(to_choice(node, color_space_names));
+    if (settings.color_space == ColorSpace::gamma && settings.shading != Shading::forward)
+        node.fail("gamma needs forward shading", R"(add "shading": "forward", or use "linear")");
+}
+
+void read_shadows(const Node& node, RenderDraft& settings, Problems& /*problems*/) {
+    settings.shadows = to_flag(node);
+    if (!settings.shadows && settings.shading != Shading::forward)
+        node.fail("path shading always has shadows", R"(add "shading": "forward" to do without)");
+}
+
+void read_background(const Node& node, RenderDraft& settings, Problems& /*problems*/) {
+    if (node.is(Node::Kind::text) && !node.text.starts_with('#')) {
+        settings.background = Background(to_choice(node, background_names));
+    } else {
+        settings.background = Background::color;
+        settings.background_color = to_color(node, light_color_range);
+    }
+}
+
+std::set<Layer> to_layers(const Node& node, const ValueType& /*type*/) {
+    const Names names = further_layers;
     if (node.text == "all") return {Layer::albedo, Layer::normal, Layer::depth, Layer::mask};
     std::set<Layer> layers;
     if (node.is(Node::Kind::text)) {
@@ -68,35 +100,70 @@ std::set<Layer> to_layers(const Node& node) {
         for (Node word = node; std::getline(words >> std::ws, word.text, ',');)
             layers.insert(Layer(1 + to_choice(word, names)));
     } else {
-        for (const Node& item : to_list(node, 64)) layers.insert(Layer(1 + to_choice(item, names)));
+        for (const Node& item : to_list(node, max_listed_layers))
+            layers.insert(Layer(1 + to_choice(item, names)));
     }
     return layers;
 }
 
-bool is_typed(const Node& section, std::string_view key) {
-    const Node* member = section.find(key);
-    return member != nullptr && member->place.line == 0;
+const Table<RenderDraft>& render_table() {
+    using Spec = RenderDraft;
+    static const Table<Spec> table{
+        {"width", &Spec::width, takes::integer(side_range), "In pixels."},
+        {"height", &Spec::height, takes::integer(side_range), "In pixels."},
+        {"quality", &Spec::quality, takes::choice(quality_names), "Defaults for the effort."},
+        {"samples", &Spec::samples, takes::integer({1, max_samples}), "The effort per pixel."},
+        {"noise", &Spec::noise_levels, takes::number({0, 255}),
+         "Stops at this noise, in levels of 255. 0 sets no target."},
+        {"time_limit", &Spec::time_limit_seconds, takes::number({0, 1e6}),
+         "Seconds of sampling for each frame. 0 sets no limit."},
+        {"max_bounces", &Spec::max_bounces, takes::integer({0, 1024}), "0 is direct light only."},
+        {"seed", &Spec::seed, takes::integer({0, UINT32_MAX}), "The pattern of noise."},
+        {"shading", &Spec::shading, takes::choice(shading_names),
+         "Real light, or what the engine shows."},
+        {"filter", &Spec::filter, takes::choice(filter_names), "How samples make a pixel."},
+        {"exact", &Spec::exact, takes::flag(), "Turns off every biased shortcut."},
+        {"denoise", &Spec::denoise, takes::flag(), "Removes noise with Open Image Denoise."},
+        {"layers", &Spec::layers,
+         Reader<std::set<Layer>>{
+             takes::any_of(
+                 {takes::text(), takes::list(takes::choice(further_layers), max_listed_layers)}),
+             to_layers},
+         "Further layers of an EXR, or \"all\"."},
+        {"ocio", takes::object(keys_of(ocio_table())), "An OpenColorIO display and view.",
+         read_ocio},
+        {"view", [](Spec& draft) -> auto& { return draft.view.tone_map; },
+         takes::choice(view_names), "How a PNG shows light."},
+        {"exposure", [](Spec& draft) -> auto& { return draft.view.exposure_stops; },
+         takes::number({-32, 32}), "In stops, for a PNG."},
+        {"bits", takes::other(R"({"anyOf": [{"const": 8}, {"const": 16}]})"),
+         "Per channel of a PNG.", read_bits},
+        {"color_space", takes::choice(color_space_names), "For forward shading.", read_color_space},
+        {"shadows", takes::flag(), "Gives forward shading shadows.", read_shadows},
+        {"background",
+         takes::any_of({takes::choice(background_names), takes::color(light_color_range)}),
+         "What shows behind the objects. It does not change the lighting.", read_background}};
+    return table;
 }
 
-/// `quality` only supplies defaults. An effort on the command line replaces that of the file.
-void read_effort(const Node& section, Fields& fields, PictureSettings& settings) {
-    Quality quality = Quality::preview;
-    fields.read("quality", quality, to_choice, quality_names);
-    const bool has_typed_quality = is_typed(section, "quality") && quality != Quality::preview;
-    const bool has_typed_goal = is_typed(section, "noise") || is_typed(section, "time_limit");
+/// `quality` only supplies defaults. An effort that is given as an override replaces the input's.
+void settle_effort(const Node& section, RenderDraft& settings) {
+    const auto is_given = [&](std::string_view key) { return section.find(key) != nullptr; };
+    const auto is_override = [&](std::string_view key) {
+        return is_given(key) && section.find(key)->place.source->is_override;
+    };
+    const bool quality_leads = is_override("quality") && settings.quality != Quality::preview;
+    const bool goal_leads = is_override("noise") || is_override("time_limit");
     const bool counted =
-        fields.read("samples", settings.samples, to_integer, Range{1, max_samples}) &&
-        (is_typed(section, "samples") || (!has_typed_quality && !has_typed_goal));
-    fields.read("noise", settings.noise_levels, to_number, Range{0, 255});
-    fields.read("time_limit", settings.time_limit_seconds, to_number, Range{0, 1e6});
-    if (has_typed_quality && !is_typed(section, "noise")) settings.noise_levels = 0;
-    if (has_typed_quality && !is_typed(section, "time_limit")) settings.time_limit_seconds = 0;
+        is_override("samples") || (is_given("samples") && !quality_leads && !goal_leads);
+    if (quality_leads && !is_override("noise")) settings.noise_levels = 0;
+    if (quality_leads && !is_override("time_limit")) settings.time_limit_seconds = 0;
 
-    if (quality == Quality::final) {
-        settings.max_bounces = max(settings.max_bounces, uint32_t{32});
+    if (settings.quality == Quality::final) {
+        if (!is_given("max_bounces")) settings.max_bounces = 32;
         if (!counted && settings.noise_levels == 0) settings.noise_levels = 0.5;
     }
-    int implied = quality == Quality::draft ? 4 : 0;
+    int implied = settings.quality == Quality::draft ? 4 : 0;
     if (settings.noise_levels > 0) implied = max_samples_for_noise;
     if (settings.time_limit_seconds > 0) implied = max_samples;
     if (!counted && implied > 0) settings.samples = implied;
@@ -105,46 +172,18 @@ void read_effort(const Node& section, Fields& fields, PictureSettings& settings)
 
 }  // namespace
 
-PictureSettings parse_render_settings(const Node& node, Disk& disk, Problems& problems) {
-    PictureSettings settings;
-    Fields fields(node, problems);
-    fields.read("width", settings.width, to_integer, side_range);
-    fields.read("height", settings.height, to_integer, side_range);
-    read_effort(node, fields, settings);
-    fields.read("max_bounces", settings.max_bounces, to_integer, Range{0, 1024});
-    fields.read("seed", settings.seed, to_integer, Range{0, UINT32_MAX});
-    fields.read("shading", settings.shading, to_choice, shading_names);
-    fields.read("filter", settings.filter, to_choice, filter_names);
-    fields.read("exact", settings.exact, to_flag);
-    fields.read("denoise", settings.denoise, to_flag);
-    fields.read("layers", settings.layers, to_layers);
-    read_view(fields, disk, problems, settings);
+ValueType render_settings_type() { return takes::object(keys_of(render_table())); }
 
-    const bool forward = settings.shading == Shading::forward;
-    fields.with("color_space", [&](const Node& value) {
-        settings.color_space = ColorSpace(to_choice(value, color_space_names));
-        if (settings.color_space == ColorSpace::gamma && !forward) {
-            value.fail("gamma needs forward shading",
-                       R"(add "shading": "forward", or use "linear")");
-        }
-    });
-    settings.shadows = !forward;
-    fields.with("shadows", [&](const Node& value) {
-        settings.shadows = to_flag(value);
-        if (!settings.shadows && !forward) {
-            value.fail("path shading always has shadows",
-                       R"(add "shading": "forward" to do without)");
-        }
-    });
-    fields.with("background", [&](const Node& value) {
-        if (value.is(Node::Kind::text) && !value.text.starts_with('#')) {
-            settings.background = Background(to_choice(value, background_names));
-        } else {
-            settings.background = Background::color;
-            settings.background_color = to_color(value, {0, 100});
-        }
-    });
+PictureSettings parse_render_settings(const Node& node, Disk& disk, Problems& problems) {
+    RenderDraft settings;
+    settings.disk = &disk;
+    Fields fields(node, problems);
+    read_keys(fields, render_table(), settings);
     fields.reject_others("\"render\"");
+    settle_effort(node, settings);
+    if (settings.shading == Shading::path) settings.shadows = true;
+    if (settings.view.tone_map == ToneMap::ocio && settings.view.ocio.config.empty())
+        settings.view.ocio.config = disk.variable("OCIO");
     return settings;
 }
 

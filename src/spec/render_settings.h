@@ -41,6 +41,8 @@ struct PictureSettings : RenderSettings {
     bool samples_chosen = false;  ///< The input decides `samples`, by name or through other keys.
 };
 
+ValueType render_settings_type();
+
 PictureSettings parse_render_settings(const Node& node, Disk& disk, Problems& problems);
 
 /// The JSON of a `render` section that gives these settings.

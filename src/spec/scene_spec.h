@@ -26,6 +26,10 @@ struct CameraSpec {
     std::optional<Double3> position, target;
     double fov_degrees = 28;
     double azimuth_degrees = 0, elevation_degrees = 20;  ///< Used when there is no position.
+    double zoom = 1;
+
+    /// What the picture spans. Framing goes by `fov_degrees`.
+    double zoomed_fov_degrees() const;
 };
 
 enum class Spin : uint8_t { object, camera, lights };
@@ -51,6 +55,9 @@ struct SceneSpec {
 };
 
 bool is_scene_key(std::string_view key);
+
+/// The keys of a scene and of all its parts, apart from materials.
+ValueType scene_type();
 
 /// Validates a scene whose materials have been expanded, and throws all its faults together.
 SceneSpec parse_scene(const Node& root, const LoadContext& context);

@@ -1,63 +1,42 @@
 #include "spec/schema.h"
 
-#include <scene_schema_text.h>
-
-#include <nlohmann/json.hpp>
-
-#include "spec/material.h"
-#include "spec/presets.h"
-#include "spec/reference.h"
+#include "json/schema.h"
+#include "spec/scene_spec.h"
 
 namespace matprev {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using json_schema::any_of, json_schema::described, json_schema::Json, json_schema::object_of;
 
 Json of_type(const char* type) { return {{"type", type}}; }
-
-Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
-
-Json described(Json schema, const char* help) {
-    schema["description"] = help;
-    return schema;
-}
-
-Json one_name_of(Names names) {
-    return {{"enum", std::vector<std::string>(names.begin(), names.end())}};
-}
-
-Json number_in(Range range) {
-    return {{"type", "number"}, {"minimum", range.low}, {"maximum", range.high}};
-}
-
-Json list_of(const Json& item, int size) {
-    return {{"type", "array"}, {"items", item}, {"minItems", size}, {"maxItems", size}};
-}
-
-Json number_or_list(Range range, int size) {
-    return any_of({number_in(range), list_of(number_in(range), size)});
-}
-
-Json object_of(const Json& properties, const char* required) {
-    return {{"type", "object"},
-            {"properties", properties},
-            {"required", Json::array({required})},
-            {"additionalProperties", false}};
-}
-
-Json color_in(Range range) {
-    const Json hex{{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
-    const Json srgb =
-        object_of({{"srgb", number_or_list({0, encode_srgb(range.high)}, 3)}}, "srgb");
-    return any_of({number_or_list(range, 3), hex, srgb});
-}
+Json one_name_of(Names names) { return json_schema::of(takes::choice(names)); }
+Json number_in(Range range) { return json_schema::of(takes::number(range)); }
+Json color_in(Range range) { return json_schema::of(takes::color(range)); }
 
 Json texture_with(Json properties) {
     properties["texture"] = of_type("string");
-    properties["tiling"] = number_or_list(uv_range, 2);
-    properties["offset"] = number_or_list(uv_range, 2);
+    properties["tiling"] = properties["offset"] = json_schema::of(takes::pair(uv_range));
     properties["color_space"] = one_name_of(encoding_names);
-    return object_of(properties, "texture");
+    const ValueType wrap = takes::choice(wrap_mode_names);
+    properties["wrap"] = json_schema::of(takes::any_of({wrap, takes::list(wrap, 2)}));
+    properties["border"] = color_in({0, any_number.high});
+    properties["filter"] = one_name_of(texture_filter_names);
+    properties["alpha_is_opacity"] = of_type("boolean");
+    return any_of({of_type("string"), object_of(properties, "texture")});
+}
+
+Json link_schema() {
+    const std::string key(link_key);
+    return object_of(
+        {{key, described(of_type("string"), "A MaterialX material that computes it.")}},
+        key.c_str());
+}
+
+Json height_map_schema() {
+    return texture_with({{"channel", one_name_of(channel_names)},
+                         {"scale", number_in(height_scale_range)},
+                         {"midlevel", of_type("number")},
+                         {"displace", of_type("boolean")}});
 }
 
 Json parameter_schema(const ParamInfo& parameter) {
@@ -72,9 +51,11 @@ Json parameter_schema(const ParamInfo& parameter) {
     } else {
         const Json constant = parameter.kind == ParamKind::color ? color_in(parameter.range)
                                                                  : number_in(parameter.range);
-        schema = any_of({constant, texture_with({{"tint", constant},
-                                                 {"low", constant},
-                                                 {"channel", one_name_of(channel_names)}})});
+        schema = any_of(
+            {constant,
+             texture_with(
+                 {{"tint", constant}, {"low", constant}, {"channel", one_name_of(channel_names)}}),
+             link_schema()});
     }
     schema["description"] = parameter.help;
     schema["default"] =
@@ -87,6 +68,7 @@ Json alternative(std::string_view name, std::string_view summary, const Json& ow
     Json properties{{"model", {{"const", name}, {"description", summary}}}};
     properties.update(own);
     properties["normal"] = {{"$ref", "#/$defs/normal"}};
+    properties["height"] = {{"$ref", "#/$defs/height"}};
     for (const char* key : {"extends", "description", "$schema"})
         properties[key] = of_type("string");
     return {{"title", name}, {"properties", properties}, {"additionalProperties", false}};
@@ -127,9 +109,9 @@ Json material_body(Models models) {
 }
 
 Json normal_map_schema() {
-    return any_of(
-        {of_type("string"), texture_with({{"strength", number_in(normal_strength_range)},
-                                          {"convention", one_name_of(convention_names)}})});
+    return any_of({texture_with({{"strength", number_in(normal_strength_range)},
+                                 {"convention", one_name_of(convention_names)}}),
+                   link_schema()});
 }
 
 std::string document(const char* title, const Json& body, const Json& definitions) {
@@ -142,16 +124,15 @@ std::string document(const char* title, const Json& body, const Json& definition
 }  // namespace
 
 std::string material_schema(Models models) {
-    return document("matprev material", material_body(models), {{"normal", normal_map_schema()}});
+    return document("matprev material", material_body(models),
+                    {{"normal", normal_map_schema()}, {"height", height_map_schema()}});
 }
 
 std::string scene_schema(Models models) {
-    return document("matprev scene", Json::parse(scene_schema_text),
+    return document("matprev scene", json_schema::of(scene_type()),
                     {{"material", any_of({of_type("string"), material_body(models)})},
-                     {"triple", list_of(of_type("number"), 3)},
-                     {"color", color_in({0, 100})},
-                     {"preset", one_name_of(preset_names())},
-                     {"normal", normal_map_schema()}});
+                     {"normal", normal_map_schema()},
+                     {"height", height_map_schema()}});
 }
 
 std::string manifest_schema() {

@@ -93,7 +93,7 @@ TEST_F(Config, EachKindOfFaultNamesItsCause) {
         {R"({"model": "phong", "gloss": 3, "gloss": 4})", "/gloss: this key appears twice"},
         {R"({"model": "BlinnPhong"})", "did you mean \"blinn_phong\"?"},
         {R"({"model": "lambert", "color": [1, 1, 1, 1]})", "found a list of 4"},
-        {R"({"model": "lambert", "color": "brick.png"})", R"({"texture": "file.png"})"},
+        {R"({"model": "lambert", "color": "#ffe0"})", R"({"texture": "file.png"})"},
         {R"({"model": "lambert", "normal": "maps\new.png"})", "write paths with /"},
         {R"({"extends": "in.json"})", "extends itself"},
         {R"({"extends": "gone.json"})", "in.json:1: /extends: gone.json: cannot read"},

@@ -41,6 +41,9 @@ struct KernelApi {
     Models models;
     /// Writes the tile's linear, premultiplied pixels into the whole frame's `image`.
     void (*render_tile)(const FrameView& frame, const Tile& tile, Rgba* image) noexcept;
+    /// Writes the first channel of `texture` at each of the `points`: u, v and an area in UV space.
+    void (*sample_texture)(const TextureView& texture, std::span<const Float3> points,
+                           std::span<float> values) noexcept;
     void (*flip_tile)(const FlipPass& pass, const Tile& tile) noexcept;
     /// Writes R for a light in each of the unit `directions`.
     void (*respond)(const Probe& probe, std::span<const Float3> directions, Rgb* response) noexcept;

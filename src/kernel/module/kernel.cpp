@@ -40,8 +40,25 @@ void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept
     integrator->render_tile(frame, tile, image);
 }
 
-constexpr KernelApi api{
-    MATPREV_BUILD_ID, AllModels<Descriptions>::all, render_tile, flip_tile, respond, albedo};
+void sample_texture_at(const TextureView& texture, std::span<const Float3> points,
+                       std::span<float> values) noexcept {
+    for (size_t first = 0; first < points.size(); first += lanes) {
+        const size_t count = min(points.size() - first, lanes);
+        const UInt index = min(UInt::counting_from(0), uint32_t(count - 1)) * 3;
+        const auto part = [&](uint32_t which) { return gather(&points[first].x, index + which); };
+        std::array<float, lanes> texels;
+        sample_texture(texture, {{part(0), part(1)}, part(2)}).xyz.x.store(texels.data());
+        std::copy_n(texels.begin(), count, &values[first]);
+    }
+}
+
+constexpr KernelApi api{MATPREV_BUILD_ID,
+                        AllModels<Descriptions>::all,
+                        render_tile,
+                        sample_texture_at,
+                        flip_tile,
+                        respond,
+                        albedo};
 
 }  // namespace
 }  // namespace matprev

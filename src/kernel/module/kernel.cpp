@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "kernel/flip/flip.h"
+#include "kernel/geometry/texture.h"
 #include "kernel/models/registry.h"
 #include "kernel/path/integrator.h"
 #include "kernel/path/shade.h"

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "import/assimp/assimp.h"
+#include "import/gltf/gltf.h"
 #include "import/obj/obj.h"
+#include "import/texture_set/texture_set.h"
 
 namespace matprev {
 namespace {
@@ -22,7 +25,12 @@ constexpr std::array formats{
     Format{.extension = ".mtlx", .import_material = import_materialx, .has_names = true},
     Format{.extension = ".mat", .import_material = import_unity_material},
     Format{.extension = ".shader", .import_material = import_unity_shader},
-    Format{.extension = ".obj", .import_model = import_obj}};
+    Format{.extension = ".obj", .import_model = import_obj},
+Format{.extension = ".gltf", .import_model = import_gltf, .has_names = true},
+Format{.extension = ".glb", .import_model = import_gltf, .has_names = true},
+Format{.extension = ".fbx", .import_model = import_with_assimp},
+Format{.extension = ".ply", .import_model = import_with_assimp},
+Format{.extension = ".stl", .import_model = import_with_assimp, .usually_z_up = true}};
 
 /// Where the "#" of FILE#NAME is, by the text alone.
 size_t find_name(const fs::path& path) {
@@ -62,14 +70,20 @@ bool is_model(const fs::path& file) { return format_of(file).import_model != nul
 bool is_usually_z_up(const fs::path& file) { return format_of(file).usually_z_up; }
 
 Node load_input(const fs::path& file, const LoadContext& context) {
-    const auto import = format_of(file).import_material;
-    return import != nullptr ? import(file, context) : load_json(file, context.disk);
+    if (is_imported(file)) return format_of(file).import_material(file, context);
+    if (const auto [folder, name] = split_name(file, context.disk); context.disk.is_folder(folder))
+        return import_texture_set(folder, name, context);
+    if (is_model(file)) {
+        throw Error(fmt::format("{}: this is a model\n  name it as \"mesh\", or with --mesh",
+                                file.string()));
+    }
+    return load_json(file, context.disk);
 }
 
 ImportedModel read_model(const fs::path& file, bool smooth, Disk& disk, Warnings& warnings) {
-    const auto import = is_model(file) ? format_of(file).import_model : import_obj;
+    const auto importer = is_model(file) ? format_of(file).import_model : import_obj;
     const NamedPart part = split_name(file, disk);
-    ImportedModel model = import({part.file, part.name, smooth}, disk, warnings);
+    ImportedModel model = importer({part.file, part.name, smooth}, disk, warnings);
     if (model.meshes.empty()) {
         throw Error(
             fmt::format("{}: there are no faces\n  points and lines are not shown", file.string()));

@@ -23,7 +23,7 @@ bool is_model(const fs::path& file);
 /// Whether files of this format state no up axis, and most have +Z.
 bool is_usually_z_up(const fs::path& file);
 
-/// Reads JSON, or converts a material.
+/// Reads JSON, or converts a material or a folder of maps.
 Node load_input(const fs::path& file, const LoadContext& context);
 
 /// A file with an unknown extension is taken for OBJ.

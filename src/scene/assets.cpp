@@ -1,7 +1,6 @@
 #include "scene/assets.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
 
 #include "base/lists.h"
 #include "import/hlsl/shader_material.h"
@@ -24,27 +23,21 @@ public:
         for (ObjectAssets& object : assets_.objects) {
             for (MaterialSpec& material : object.materials) add_material(material);
         }
+        const TextureSpec* environment = nullptr;
         for (const LightSpec& light : scene_.lights) {
-            if (light.image) add_texture(*light.image, TextureKey::Use::environment);
+            if (light.image) environment = &*light.image;
         }
-        load_textures();
+        if (environment != nullptr) textures_.push_back({*environment, TextureUse::environment});
+        assets_.textures = {load_textures(textures_, mips_for(scene_.render), context_, problems_)};
         problems_.throw_if_any();
+        if (environment != nullptr) {
+            assets_.environment = assets_.textures.texture(*environment, TextureUse::environment);
+            assets_.environment_key = assets_.textures.cache_key(*environment, TextureUse::environment);
+        }
         return std::move(assets_);
     }
 
 private:
-    struct WantedTexture {
-        TextureKey key;
-        std::string place, cache_key;
-        std::shared_ptr<const Texture> decoded{};
-        std::string fault{};
-    };
-
-    Texture::Mips mips_of(const TextureKey& key) const {
-        return key.use == TextureKey::Use::environment ? Texture::Mips::none
-                                                       : mips_for(scene_.render);
-    }
-
     /// Adds to a fault in `file` the place that named it.
     template <class Step>
     void attempt(const std::string& place, const fs::path& file, Step step) {
@@ -106,47 +99,13 @@ private:
             problems_.attempt([&] { material = in_gamma_space(material, context_); });
         append(context_.warnings, material.warnings);
         for (const auto& [spec, use] : textures_of(material, scene_.render.color_space))
-            add_texture(spec, use);
-    }
-
-    void add_texture(const TextureSpec& spec, TextureKey::Use use) {
-        const TextureKey key(spec, use);
-        if (!assets_.textures.try_emplace(key).second) return;
-        wanted_.push_back({key, spec.place,
-                           fmt::format("texture {} {} {} {} {}", int(key.encoding),
-                                       int(key.channel), int(use), int(mips_of(key)), key.file)});
-    }
-
-    /// One file keeps only one or two cores busy, so they are decoded side by side.
-    void load_textures() {
-        tbb::parallel_for_each(wanted_, [&](WantedTexture& texture) {
-            try {
-                texture.decoded =
-                    context_.cache.get(texture.cache_key, context_.disk, [&](Disk& disk) {
-                        disk.open(texture.key.file);
-                        return read_texture(texture.key, mips_of(texture.key));
-                    });
-            } catch (const Error& error) {
-                texture.fault = error.what();
-            }
-        });
-        for (const WantedTexture& texture : wanted_) {
-            attempt(texture.place, texture.key.file, [&] {
-                if (!texture.decoded) throw Error(texture.fault);
-                append(context_.warnings, texture.decoded->warnings);
-                assets_.textures[texture.key] = texture.decoded;
-                if (texture.key.use != TextureKey::Use::environment) return;
-                assets_.environment = texture.decoded;
-                assets_.environment_key =
-                    texture.cache_key + Query{Query::Kind::content, texture.key.file}.answer();
-            });
-        }
+            textures_.push_back({spec, use});
     }
 
     const SceneSpec& scene_;
     const LoadContext& context_;
     Assets assets_;
-    std::vector<WantedTexture> wanted_;
+    std::vector<TextureRequest> textures_;
     Problems problems_;
 };
 

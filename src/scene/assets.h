@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "scene/texture.h"
+#include "scene/loaded_textures.h"
 #include "scene/traced_model.h"
 #include "spec/scene_spec.h"
 
@@ -13,7 +13,14 @@ struct ObjectAssets {
     std::shared_ptr<const TracedMesh> mesh{};  ///< The model's first.
 };
 
-using Textures = std::map<TextureKey, std::shared_ptr<const Texture>>;
+struct Textures : LoadedTextures {
+    struct Found {
+        TextureView found;
+        const Found* operator->() const { return this; }
+        TextureView view() const { return found; }
+    };
+    Found at(const TextureRequest& request) const { return {view(request.spec, request.use)}; }
+};
 
 /// The decoded content of every file that a scene names.
 struct Assets {

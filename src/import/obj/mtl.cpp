@@ -2,39 +2,21 @@
 
 #include "import/obj/mtl.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "image/read.h"
+#include "import/model_materials.h"
 #include "import/obj/mtl_entry.h"
 
 namespace matprev {
 namespace {
 
-/// Whether most texels, apart from a black background, are unit vectors that face outward.
-bool is_normal_map(const Image& image) {
-    const size_t stride = image.pixels.size() / 4096 | 1;
-    int votes = 0;
-    for (size_t i = 0; i < image.pixels.size(); i += stride) {
-        const Rgb texel = image.pixels[i].rgb, normal = texel * 2 - Rgb(1);
-        if (texel == Rgb()) continue;
-        votes +=
-            abs(length(normal) - 1) < 0.2f && normal.z > max(normal.x, normal.y) + 0.1f ? 1 : -1;
-    }
-    return votes > 0;
-}
-
-/// Whether some texel is less than opaque.
-bool uses_alpha(const Image& image) {
-    return std::ranges::any_of(image.pixels, [](const Rgba& pixel) { return pixel.alpha < 1; });
-}
-
 class Translator {
 public:
-    Translator(const MtlEntry& entry, Models models) : entry_(entry), models_(models) {}
+    Translator(const MtlEntry& entry, const LoadContext& context) : entry_(entry), context_(context) {}
 
     MaterialSpec translate() const {
         MaterialSpec material = needs_openpbr() ? to_openpbr() : to_classic();
-        add_normal_map(material);
+        add_relief(material);
 
         return material;
     }
@@ -49,20 +31,17 @@ private:
         return found == entry_.values.end() ? Rgb(fallback) : found->second;
     }
 
-    /// Sets a constant, within the range of the parameter.
-    static void set(MaterialSpec& material, std::string_view parameter, Rgb constant) {
-        const Range range =
-            std::ranges::find(material.model->parameters, parameter, &ParamInfo::name)->range;
-        material[parameter].constant =
-            min_each(max_each(constant, Rgb(float(range.low))), Rgb(float(range.high)));
+    /// `scale` times the map, within the range that -mm gives it.
+    static ParamSpec mapped(const MtlEntry::Map& map, const Rgb& scale) {
+        return {scale * max(map.base + map.gain, 0.0f), map.texture, scale * max(map.base, 0.0f)};
     }
 
     /// A colour multiplies its map, unless it is black: some exporters write that beside a map.
     void copy_color(const std::string& key, MaterialSpec& material,
                     std::string_view parameter) const {
         if (!has(key)) return;
-        set(material, parameter, color(key));
-        if (entry_.maps.contains(key)) material[parameter].texture = entry_.maps.at(key).texture;
+        set_constant(material, parameter, color(key));
+        if (entry_.maps.contains(key)) material[parameter] = mapped(entry_.maps.at(key), material[parameter].constant);
     }
 
     Rgb color(const std::string& key) const {
@@ -74,11 +53,11 @@ private:
     void copy_number(const std::string& key, MaterialSpec& material,
                      std::string_view parameter) const {
         if (const auto map = entry_.maps.find(key); map != entry_.maps.end()) {
-            TextureSpec texture = map->second.texture;
-            if (texture.channel == Channel::all) texture.channel = Channel::red;
-            material[parameter] = {Rgb(1), texture};
+            MtlEntry::Map grey = map->second;
+            if (grey.texture.channel == Channel::all) grey.texture.channel = Channel::red;
+            material[parameter] = mapped(grey, Rgb(1));
         } else if (has(key)) {
-            set(material, parameter, Rgb(value(key, 0).x));
+            set_constant(material, parameter, Rgb(value(key, 0).x));
         }
     }
 
@@ -108,13 +87,25 @@ private:
         return counts ? max_each(value("tf", 0), Rgb()) : Rgb();
     }
 
+    /// These illum models add Ks times what a mirror would show.
+    bool is_mirror() const {
+        const float illum = value("illum", 2).x;
+        return !is_pbr() && !entry_.from_blender && (illum == 3 || illum == 5) && color("ks") != Rgb();
+    }
+
+    /// Blender marks metal by the illum models that reflect, and then writes its metalness as Ka.
+    float blender_metalness() const {
+        const float illum = value("illum", 2).x;
+        return entry_.from_blender && (illum == 3 || illum == 6) ? value("ka", 1).x : 0;
+    }
+
     bool needs_openpbr() const {
-        return is_pbr() || color("ke") != Rgb() || opacity() < 1 || entry_.maps.contains("d") ||
+        return is_pbr() || is_mirror() || blender_metalness() > 0 || color("ke") != Rgb() || opacity() < 1 || entry_.maps.contains("d") ||
                max_component(transmission()) > 0;
     }
 
     MaterialSpec to_classic() const {
-        MaterialSpec material(models_, is_matte() ? "lambert" : "blinn_phong");
+        MaterialSpec material(context_.models, is_matte() ? "lambert" : "blinn_phong");
         copy_color("kd", material, "color");
         if (!is_matte()) {
             copy_color("ks", material, "specular");
@@ -124,13 +115,16 @@ private:
     }
 
     MaterialSpec to_openpbr() const {
-        MaterialSpec material(models_, "openpbr");
+        MaterialSpec material(context_.models, "openpbr");
         copy_color("kd", material, "base_color");
-        if (!is_pbr() && is_matte()) set(material, "specular_weight", Rgb(0));
-        // Walter et al. 2007: the exponent n matches a microfacet width of sqrt(2 / (n + 2)).
-        if (has("ns"))
-            set(material, "specular_roughness",
-                Rgb(pow(2 / (max(value("ns", 0).x, 0.0f) + 2), 0.25f)));
+        if (has("ns")) set_constant(material, "specular_roughness", Rgb(roughness()));
+        if (is_mirror()) {
+            add_mirror(material);
+        } else if (blender_metalness() > 0) {
+            set_constant(material, "base_metalness", Rgb(blender_metalness()));
+        } else if (!is_pbr() && is_matte()) {
+            set_constant(material, "specular_weight", Rgb(0));
+        }
         // "Ni 1" is what exporters write when nobody set it.
         if (value("ni", 1).x > 1) copy_number("ni", material, "specular_ior");
         copy_number("pr", material, "specular_roughness");
@@ -144,51 +138,60 @@ private:
         return material;
     }
 
+    /// Blender writes 1000 (1 - roughness)^2.
+    float roughness() const {
+        const float exponent = max(value("ns", 0).x, 0.0f);
+        return entry_.from_blender ? 1 - sqrt(exponent / 1000) : roughness_of_exponent(exponent);
+    }
+
+    /// A blend of metal and matte, of the colour Kd + Ks, reflects about Ks and scatters Kd.
+    void add_mirror(MaterialSpec& material) const {
+        const Rgb mirror = min_each(color("ks"), Rgb(1)), body = color("kd");
+        set_constant(material, "base_color", min_each(body + mirror, Rgb(1)));
+        material["base_color"].low = mirror;
+        set_constant(material, "base_metalness", Rgb(luminance(mirror) / luminance(body + mirror)));
+        set_constant(material, "specular_roughness", Rgb(0));
+        if (!entry_.maps.contains("ks")) return;
+        // The map says where the mirror is, and elsewhere the colour is Kd alone.
+        const Rgb metalness = material["base_metalness"].constant;
+        copy_number("ks", material, "base_metalness");
+        material["base_metalness"].constant = metalness;
+        if (body != Rgb()) copy_color("kd", material, "base_color");
+    }
+
     void add_emission(MaterialSpec& material) const {
-        constexpr float nits_of_white = 1000;
-        const float strength = max_component(color("ke"));
-        if (strength == 0) return;
-        copy_color("ke", material, "emission_color");
-        set(material, "emission_color", color("ke") / Rgb(strength));
-        set(material, "emission_luminance", Rgb(strength * nits_of_white));
+        set_emission(material, color("ke"), std::nullopt);
+        if (const auto map = entry_.maps.find("ke"); map != entry_.maps.end())
+            material["emission_color"] = mapped(map->second, material["emission_color"].constant);
     }
 
     void add_transparency(MaterialSpec& material) const {
-        if (const float weight = max_component(transmission()); weight > 0) {
-            set(material, "transmission_weight", Rgb(is_pbr() ? weight : 1));
-            set(material, "transmission_color", transmission() / Rgb(weight));
+        if (const float most = max_component(transmission()); most > 0) {
+            const float weight = is_pbr() ? most : 1;
+            set_constant(material, "transmission_weight", Rgb(weight));
+            set_constant(material, "transmission_color", min_each(transmission() / weight, Rgb(1)));
         }
-        set(material, "geometry_opacity", Rgb(opacity()));
+        set_constant(material, "geometry_opacity", Rgb(opacity()));
         const auto map = entry_.maps.find("d");
         if (map == entry_.maps.end()) return;
-        copy_number("d", material, "geometry_opacity");
-        // map_d is either a grey image or, more often, the colour map again.
-        TextureSpec texture = map->second.texture;
-        if (texture.channel == Channel::all && uses_alpha(read_image(texture.file).image)) {
-            texture.channel = Channel::alpha;
-            material["geometry_opacity"].texture = texture;
-        }
+        material["geometry_opacity"] = mapped(map->second, Rgb(1));
+        set_opacity_map(material, map->second.texture, context_);
     }
 
-    /// Blender writes normal maps as map_Bump, where others write heights.
-    void add_normal_map(MaterialSpec& material) const {
-        if (!has("norm") && !has("bump")) return;
-        const MtlEntry::Map& map = entry_.maps.at(has("norm") ? "norm" : "bump");
-        if (!has("norm") && !is_normal_map(read_image(map.texture.file).image)) {
-            material.warnings.push_back(
-                fmt::format("{}: this bump map holds heights, and only normal maps are used",
-                            map.texture.place));
-            return;
+    void add_relief(MaterialSpec& material) const {
+        const auto strength = [](const MtlEntry::Map& map) { return map.bump_multiplier * map.gain; };
+        if (const auto map = entry_.maps.find("norm"); map != entry_.maps.end())
+            set_normal_map(material, map->second.texture, strength(map->second));
+        for (const char* key : {"bump", "disp"}) {
+            if (const auto map = entry_.maps.find(key); map != entry_.maps.end())
+                set_bump_map(material, map->second.texture, strength(map->second), context_);
         }
-        const auto limit = float(normal_strength_range.high);
-        const float strength = std::clamp(map.bump_multiplier, -limit, limit);
-        TextureSpec texture = map.texture;
-        texture.channel = Channel::all;
-        material.normal_map = {{strength, strength, 1}, texture};
+        if (material.height && has("disp"))
+            material.height->displace = material.height->texture.file == entry_.maps.at("disp").texture.file;
     }
 
     const MtlEntry& entry_;
-    Models models_;
+    const LoadContext& context_;
 };
 
 }  // namespace
@@ -196,7 +199,7 @@ private:
 std::map<std::string, MaterialSpec> read_mtl(const fs::path& file, const LoadContext& context) {
     std::map<std::string, MaterialSpec> materials;
     for (const MtlEntry& entry : read_mtl_entries(file, context.disk, context.warnings))
-        materials.emplace(entry.name, Translator(entry, context.models).translate());
+        materials.emplace(entry.name, Translator(entry, context).translate());
     return materials;
 }
 

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/lists.h"
 #include "import/obj/statements.h"
 
 namespace matprev {
@@ -14,18 +15,27 @@ constexpr size_t max_megabytes = 64;
 const std::set<std::string_view>& value_keywords() {
     static const std::set<std::string_view> keywords{"kd", "ks", "ke",  "ns",    "ni",
                                                      "d",  "tr", "tf",  "pr",    "pm",
-                                                     "ps", "pc", "pcr", "aniso", "illum"};
+                                                     "ps", "pc", "pcr", "aniso", "illum", "ka"};
     return keywords;
+}
+
+/// IEC 61966-2-1
+Rgb from_xyz(const Rgb& xyz) {
+    return {dot(xyz, Rgb(3.2406f, -1.5372f, -0.4986f)), dot(xyz, Rgb(-0.9689f, 1.8758f, 0.0415f)),
+            dot(xyz, Rgb(0.0557f, -0.2040f, 1.0570f))};
 }
 
 Rgb read_value(const Statements& statements) {
     // "d -halo 0.5" varies with the angle of view, which is left out.
-    const size_t first = statements.text_from(0).starts_with("-halo") ? 1 : 0;
+    const std::string text = lowercase(statements.text_from(0));
+    const bool is_xyz = text.starts_with("xyz");
+    const size_t first = is_xyz || text.starts_with("-halo") ? 1 : 0;
     if (first == 0) statements.require_numbers(1);
     const auto number = [&](size_t index) { return float(statements.number(first + index)); };
-    if (statements.arguments().size() == first + 1) return Rgb(number(0));
-    const float blue = number(2);
-    return {number(0), number(1), blue};
+    const bool is_grey = statements.arguments().size() == first + 1;
+    const float last = number(is_grey ? 0 : 2);
+    const Rgb value = is_grey ? Rgb(last) : Rgb(number(0), number(1), last);
+    return is_xyz ? from_xyz(value) : value;
 }
 
 void apply_option(std::string_view option, std::span<const std::string_view> words,
@@ -42,6 +52,12 @@ void apply_option(std::string_view option, std::span<const std::string_view> wor
     if (option == "-s") map.texture.tiling = {number(0, 1), number(1, 1)};
     if (option == "-o") map.texture.offset = {number(0, 0), number(1, 0)};
     if (option == "-bm") map.bump_multiplier = number(0, 1);
+    if (option == "-mm") {
+        map.base = number(0, 0);
+        map.gain = number(1, 1);
+    }
+    if (option == "-clamp" && lowercase(words.front()) == "on")
+        map.texture.sampler.wrap_u = map.texture.sampler.wrap_v = Wrap::clamp;
     if (option == "-imfchan") {
         const size_t channel = std::string_view("rgbm").find(words.front());
         if (channel != std::string::npos) map.texture.channel = Channel(channel);
@@ -53,37 +69,65 @@ size_t most_values_of(std::string_view option) {
     return option == "-mm" ? 2 : 1;
 }
 
+bool is_option(std::string_view word) {
+    constexpr std::array options{"-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace",
+                                 "-imfchan", "-mm", "-o", "-s", "-t", "-texres", "-type"};
+    return contains(options, word);
+}
+
+/// Applies the options from word `at` up to `end`, and returns the first word that is none.
+size_t read_options(const Statements& statements, size_t at, size_t end, MtlEntry::Map& map) {
+    const auto words = statements.arguments();
+    while (at + 1 < end && words[at].starts_with('-')) {
+        const std::string_view option = words[at];
+        const size_t most = most_values_of(option), first = at + 1;
+        for (at += 2; at - first < most && at < end && to_finite_number(words[at]);) ++at;
+        apply_option(option, words.subspan(first, at - first), statements, map);
+    }
+    return at;
+}
+
+/// Options belong before the file's name, and some exporters write them after it.
 MtlEntry::Map read_map(const Statements& statements, const fs::path& folder, Disk& disk) {
     MtlEntry::Map map;
     map.texture.place = statements.place();
     const auto words = statements.arguments();
-    size_t at = 0;
-    while (at + 2 < words.size() && words[at].starts_with('-')) {
-        const std::string_view option = words[at];
-        const size_t most = most_values_of(option);
-        const size_t first = at + 1;
-        for (at += 2; at - first < most && at + 1 < words.size() && to_finite_number(words[at]);)
-            ++at;
-        apply_option(option, words.subspan(first, at - first), statements, map);
-    }
-    map.texture.file = disk.resolve_exported(folder, unquoted(statements.text_from(at)));
+    const size_t first = read_options(statements, 0, words.size() - 1, map);
+    size_t end = first + 1;
+    while (end < words.size() && !is_option(words[end])) ++end;
+    read_options(statements, end, words.size(), map);
+    map.texture.file = disk.resolve_exported(folder, unquoted({words[first].begin(), words[end - 1].end()}));
     return map;
 }
 
 /// The value that a map's keyword varies, "norm" or "bump"; empty for other keywords.
 std::string varied_by(const std::string& keyword) {
     if (keyword.starts_with("map_")) return keyword.substr(4);
-    return keyword == "norm" || keyword == "bump" || keyword == "disp" ? keyword : "";
+    return contains(std::array{"norm", "bump", "disp", "refl", "decal"}, keyword) ? keyword : "";
+}
+
+void add_value(const Statements& statements, MtlEntry& entry, Warnings& warnings) {
+    const std::string keyword = lowercase(statements.keyword());
+    // Only Blender's Ka has a use, so no other is worth refusing a file for.
+    if (keyword == "ka" && !entry.from_blender) return;
+    if (lowercase(statements.text_from(0)).starts_with("spectral")) {
+        warnings.push_back(fmt::format("{}: spectral curves are not used", statements.place()));
+    } else {
+        entry.values[keyword] = read_value(statements);
+    }
 }
 
 void add_statement(const Statements& statements, const fs::path& folder, Disk& disk,
                    MtlEntry& entry, Warnings& warnings) {
     static const std::set<std::string_view> mapped{"kd", "ks", "ke",  "d",    "pr",  "pm",
-                                                   "ps", "pc", "pcr", "norm", "bump"};
+                                                   "ps", "pc", "pcr", "norm", "bump", "disp"};
     const std::string keyword = lowercase(statements.keyword());
-    if (value_keywords().contains(keyword)) entry.values[keyword] = read_value(statements);
+    if (value_keywords().contains(keyword)) add_value(statements, entry, warnings);
 
-    const std::string varied = varied_by(keyword);
+    std::string varied = varied_by(keyword);
+    // Blender keeps roughness and metalness in these.
+    if (entry.from_blender && varied == "ns") varied = "pr";
+    if (entry.from_blender && varied == "refl") varied = "pm";
     // Exporters repeat map_Kd as map_Ka, and ambient light follows the colour anyway.
     if (varied.empty() || varied == "ka" || statements.arguments().empty()) return;
     if (!mapped.contains(varied)) {
@@ -92,7 +136,7 @@ void add_statement(const Statements& statements, const fs::path& folder, Disk& d
         return;
     }
     const MtlEntry::Map map = read_map(statements, folder, disk);
-    if (disk.has_file(map.texture.file)) {
+    if (has_tiles(map.texture.file) || disk.has_file(map.texture.file)) {
         entry.maps[varied] = map;
     } else {
         warnings.push_back(fmt::format("{}: the texture {} is missing", statements.place(),
@@ -104,9 +148,11 @@ void add_statement(const Statements& statements, const fs::path& folder, Disk& d
 
 std::vector<MtlEntry> read_mtl_entries(const fs::path& file, Disk& disk, Warnings& warnings) {
     std::vector<MtlEntry> entries;
-    for (Statements statements(file, {disk.read_text(file, max_megabytes)}); statements.next();) {
+    std::string text = disk.read_text(file, max_megabytes);
+    const bool from_blender = text.starts_with("# Blender");
+    for (Statements statements(file, {std::move(text)}); statements.next();) {
         if (lowercase(statements.keyword()) == "newmtl") {
-            entries.push_back({std::string(statements.text_from(0))});
+            entries.push_back({std::string(statements.text_from(0)), {}, {}, from_blender});
         } else if (!entries.empty()) {
             add_statement(statements, file.parent_path(), disk, entries.back(), warnings);
         }

@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "base/lists.h"
+#include "import/model_materials.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj_block.h"
 
@@ -22,7 +23,7 @@ constexpr int64_t max_list_size = 300'000'000;
 constexpr size_t max_libraries = 4096;
 constexpr size_t max_unread_warnings = 4;
 constexpr std::array<std::string_view, 3> list_names{"vertices", "UVs", "normals"};
-constexpr size_t uv_list = 1;
+constexpr size_t position_list = 0, uv_list = 1;
 
 /// Gives each face the number of the material or smoothing group that was named last.
 class Numbering {
@@ -67,6 +68,10 @@ public:
         for (size_t list = 0; list < lists_.size(); ++list) join_list(list, block);
         materials_.apply(block.materials, more.faces);
         smoothing_groups_.apply(block.smoothing_groups, more.faces);
+        if (!more.extras.colors.empty()) {
+            all.extras.colors.resize(all.positions.size());
+            append(all.extras.colors, more.extras.colors);
+        }
         append(all.positions, more.positions);
         append(all.uvs, more.uvs);
         append(all.normals, more.normals);
@@ -90,6 +95,7 @@ public:
                                             file_.string(), line, keyword));
         }
         polygons.slot_names = materials_.names();
+        finish_colors();
         fall_back_on_namesake();
         return std::move(result_);
     }
@@ -119,14 +125,26 @@ private:
         const int64_t size = lists_[list].size;
         const ObjBlock::Reach& reach = lists_[list].forward;
         if (reach.index <= size) return;
-        if (list != uv_list || size > 0) {
+        if (list == position_list || size > 0) {
             throw Error(fmt::format("{}:{}: index {} is past the file's {} {}", file_.string(),
                                     reach.line, reach.index, size, list_names[list]));
         }
-        warnings_.push_back(
-            fmt::format("{}:{}: faces point at UVs, but the file has none; projecting instead",
-                        file_.string(), reach.line));
-        for (Polygons::Corner& corner : result_.polygons.corners) corner.uv = -1;
+        warnings_.push_back(fmt::format("{}:{}: faces point at {}, but the file has none; {} instead",
+                                        file_.string(), reach.line, list_names[list],
+                                        list == uv_list ? "projecting" : "computing them"));
+        for (Polygons::Corner& corner : result_.polygons.corners) corner.*corner_indices[list] = -1;
+    }
+
+    /// Colours are in sRGB, and some scanners write them from 0 to 255.
+    void finish_colors() {
+        std::vector<Rgba>& colors = result_.polygons.extras.colors;
+        if (colors.empty()) return;
+        colors.resize(result_.polygons.positions.size());
+        const auto is_byte = [](const Rgba& color) { return max_component(color.rgb) >= 2; };
+        const float white = std::ranges::any_of(colors, is_byte) ? 255 : 1;
+        for (Rgba& color : colors) color = {color.alpha > 0 ? color.rgb / white : Rgb(1), 1};
+        drop_if_white(colors);
+        decode_colors(colors);
     }
 
     void add_library(const std::string& name) {
@@ -157,6 +175,20 @@ private:
     std::set<std::string> library_names_;
     std::map<std::string, int64_t> unread_;
 };
+
+std::set<std::string> colored_slots(const Mesh& mesh) {
+    std::set<std::string> names;
+    if (mesh.extras.colors.empty()) return names;
+    std::vector<bool> colored(mesh.slot_names.size());
+    for (const auto& [vertices, slot] : mesh.triangles) {
+        for (const uint32_t vertex : vertices)
+            colored[slot] = colored[slot] || min_component(mesh.extras.colors[vertex].rgb) < 0.999f;
+    }
+    for (size_t slot = 0; slot < colored.size(); ++slot) {
+        if (colored[slot]) names.insert(mesh.slot_names[slot]);
+    }
+    return names;
+}
 
 NamedMaterials read_libraries(const std::vector<fs::path>& libraries, const LoadContext& context) {
     NamedMaterials materials;
@@ -225,9 +257,11 @@ ImportedModel import_obj(const ModelRequest& request, Disk& disk, Warnings& warn
     ImportedModel model;
     model.meshes.push_back(build_mesh(obj.polygons, request.smooth));
     model.instances.emplace_back();
-    model.read_materials = [libraries = obj.libraries](const LoadContext& context,
-                                                       double /*unit*/) {
-        return read_libraries(libraries, context);
+    model.read_materials = [libraries = obj.libraries, colored = colored_slots(model.meshes[0])](
+                               const LoadContext& context, double /*unit*/) {
+        NamedMaterials materials = read_libraries(libraries, context);
+        show_vertex_colors(materials, colored, context.models);
+        return materials;
     };
     return model;
 }

@@ -93,6 +93,7 @@ private:
             read_face();
         } else if (keyword == "v") {
             read_element(block_.lists[0], 3);
+            if (statements_.arguments().size() >= 6) read_color();
         } else if (keyword == "vt") {
             read_element(block_.lists[1], 1);
         } else if (keyword == "vn") {
@@ -120,6 +121,13 @@ private:
         const auto words = statements_.arguments();
         for (const std::string_view word : words.first(min(words.size(), size_t{3}))) pass_on(word);
         geometry_[written_ - 1] = '\n';
+    }
+
+    /// "v x y z r g b". Vertices before it that have none get an alpha of 0.
+    void read_color() {
+        std::vector<Rgba>& colors = block_.polygons.extras.colors;
+        colors.resize(size_t(block_.lists[0].size));
+        colors.back() = {Rgb(Double3(statements_.number(3), statements_.number(4), statements_.number(5))), 1};
     }
 
     /// Exporters write NaN for the normal of a face without area. It counts as no normal.

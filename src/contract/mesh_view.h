@@ -35,6 +35,13 @@ struct alignas(16) SecondUv {
     float u = 0, v = 0;
 };
 
+/// What a triangle knows of the connected shell that it belongs to.
+struct ShellBits {
+    static constexpr uint32_t inward = 1;  ///< Its normals point into the solid.
+    static constexpr uint32_t open = 2;    ///< It has edges that only one triangle meets.
+    static constexpr int number_shift = 2;
+};
+
 struct MeshView {
     RTCSceneTy* bvh = nullptr;
     const Vertex* vertices = nullptr;
@@ -48,9 +55,7 @@ struct MeshView {
     uint32_t triangle_count = 0;
     const Rgba* colors = nullptr;          ///< One per vertex, linear. Null stands for white.
     const SecondUv* second_uvs = nullptr;  ///< One per vertex. Null stands for the first set.
-    /// One per triangle, where a material is solid: twice the number of its connected shell, plus 1
-    /// if that shell's normals point into the solid.
-    const uint32_t* shells = nullptr;
+    const uint32_t* shells = nullptr;  ///< ShellBits for each triangle, where a material is solid.
 };
 
 }  // namespace matprev

@@ -26,11 +26,11 @@ constexpr std::array formats{
     Format{.extension = ".mat", .import_material = import_unity_material},
     Format{.extension = ".shader", .import_material = import_unity_shader},
     Format{.extension = ".obj", .import_model = import_obj},
-Format{.extension = ".gltf", .import_model = import_gltf, .has_names = true},
-Format{.extension = ".glb", .import_model = import_gltf, .has_names = true},
-Format{.extension = ".fbx", .import_model = import_with_assimp},
-Format{.extension = ".ply", .import_model = import_with_assimp},
-Format{.extension = ".stl", .import_model = import_with_assimp, .usually_z_up = true}};
+    Format{.extension = ".gltf", .import_model = import_gltf, .has_names = true},
+    Format{.extension = ".glb", .import_model = import_gltf, .has_names = true},
+    Format{.extension = ".fbx", .import_model = import_with_assimp},
+    Format{.extension = ".ply", .import_model = import_with_assimp},
+    Format{.extension = ".stl", .import_model = import_with_assimp, .usually_z_up = true}};
 
 /// Where the "#" of FILE#NAME is, by the text alone.
 size_t find_name(const fs::path& path) {

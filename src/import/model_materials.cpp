@@ -37,7 +37,8 @@ ImageContent content_of(const TextureSpec& map, const LoadContext& context) {
         fmt::format("image content {}", map.embedded ? map.embedded->identity : map.file.string());
     return *context.cache.get(key, context.disk, [&](Disk& disk) {
         const Image image = read_image(map.embedded ? ImageSource{map.file, map.embedded->bytes}
-                                                    : ImageSource{disk.open(map.file)}).image;
+                                                    : ImageSource{disk.open(map.file)})
+                                .image;
         const auto is_clear = [](const Rgba& pixel) { return pixel.alpha < 1; };
         return ImageContent{is_normal_map(image), std::ranges::any_of(image.pixels, is_clear)};
     });
@@ -70,7 +71,8 @@ void set_opacity_map(MaterialSpec& material, TextureSpec map, const LoadContext&
     ParamSpec& opacity = material["geometry_opacity"];
     if (!opacity.texture) opacity.constant = Rgb(1);
     opacity.texture = map;
-    if (auto& color = material["base_color"].texture; color && opacity.low == Rgb()) cut_out(*color, map);
+    if (auto& color = material["base_color"].texture; color && opacity.low == Rgb())
+        cut_out(*color, map);
 }
 
 void set_normal_map(MaterialSpec& material, TextureSpec map, float strength) {
@@ -107,8 +109,7 @@ void show_vertex_colors(NamedMaterials& materials, const std::set<std::string>& 
         if (material[name].varies()) continue;
         const Rgb color = material[name].constant;
         const auto graph = std::make_shared<MaterialGraph>();
-        material.set(name, graph,
-                     first(graph->vertex_color(), 3) * graph->constant(color));
+        material.set(name, graph, first(graph->vertex_color(), 3) * graph->constant(color));
     }
 }
 

@@ -32,7 +32,8 @@ public:
         problems_.throw_if_any();
         if (environment != nullptr) {
             assets_.environment = assets_.textures.texture(*environment, TextureUse::environment);
-            assets_.environment_key = assets_.textures.cache_key(*environment, TextureUse::environment);
+            assets_.environment_key =
+                assets_.textures.cache_key(*environment, TextureUse::environment);
         }
         return std::move(assets_);
     }

@@ -26,7 +26,7 @@ Float3 magnitude_of(const Transform& to_world, const Double3& half_size) {
 Scene::Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache)
     : models_(models),
       cache_(cache),
-      fov_degrees_(spec.camera.fov_degrees),
+      fov_degrees_(spec.camera.zoomed_fov_degrees()),
       material_units_(spec.material_units),
       spin_(spec.turntable.spin),
       materials_({}, spec.render.color_space),

@@ -40,13 +40,16 @@ void check_and_clean(const fs::path& file, Primitive& primitive) {
         throw Error(fmt::format("{}: {}", file.string(), problem));
     };
     const auto is_finite = [](const Float3& v) { return std::isfinite(v.x + v.y + v.z); };
-    if (!std::ranges::all_of(primitive.positions, is_finite)) fail("a position is not a finite number");
+    if (!std::ranges::all_of(primitive.positions, is_finite))
+        fail("a position is not a finite number");
     for (const uint32_t index : primitive.indices) {
         if (index >= primitive.positions.size())
-            fail(fmt::format("index {} is past the {} vertices", index, primitive.positions.size()));
+            fail(
+                fmt::format("index {} is past the {} vertices", index, primitive.positions.size()));
     }
     for (const uint32_t count : primitive.corner_counts) {
-        if (count > max_face_corners) fail(fmt::format("a face has more than {} corners", max_face_corners));
+        if (count > max_face_corners)
+            fail(fmt::format("a face has more than {} corners", max_face_corners));
     }
     // An STL file's normals only repeat what the winding says, and are often wrong.
     if (extension_of(file) == ".stl") primitive.normals = {};
@@ -89,7 +92,8 @@ bool is_stand_in(const std::string& name, const std::set<std::string>& names) {
            names.contains(name.substr(0, level) + "_LOD0");
 }
 
-std::vector<Instance> place_nodes(const fs::path& file, std::vector<Node>& nodes, Warnings& warnings) {
+std::vector<Instance> place_nodes(const fs::path& file, std::vector<Node>& nodes,
+                                  Warnings& warnings) {
     std::set<std::string> names;
     for (const Node& node : nodes) names.insert(node.name);
     std::vector<Instance> instances;
@@ -100,7 +104,8 @@ std::vector<Instance> place_nodes(const fs::path& file, std::vector<Node>& nodes
             left_out.push_back(node.name);
             continue;
         }
-        for (const size_t primitive : node.primitives) instances.push_back({primitive, node.transform});
+        for (const size_t primitive : node.primitives)
+            instances.push_back({primitive, node.transform});
     }
     if (!left_out.empty()) {
         warnings.push_back(fmt::format(
@@ -141,7 +146,8 @@ ImportedModel import_with_assimp(const ModelRequest& request, Disk& disk, Warnin
         }
         if (!primitive.extras.colors.empty()) colored.insert(primitive.slot_name);
     }
-    ImportedModel model = assemble(request, contents.primitives, place_nodes(file, contents.nodes, warnings));
+    ImportedModel model =
+        assemble(request, contents.primitives, place_nodes(file, contents.nodes, warnings));
 
     MaterialSource source{file, {}, contents.generator.find("Blender") != std::string::npos};
     for (std::string& image : contents.images) {

@@ -28,8 +28,8 @@ void require_whole_ply(const fs::path& file, std::string_view bytes) {
     constexpr std::string_view last_keyword = "end_header";
     const size_t end = bytes.find(last_keyword);
     if (lowercase(bytes.substr(0, 3)) != "ply" || end == std::string_view::npos) {
-        throw Error(fmt::format("{}: there is no PLY header\n  expected \"ply\" up to \"end_header\"",
-                                file.string()));
+        throw Error(fmt::format(
+            "{}: there is no PLY header\n  expected \"ply\" up to \"end_header\"", file.string()));
     }
     bool is_text = false;
     double count = 0, elements = 0, size = 0;
@@ -52,7 +52,8 @@ void require_whole_ply(const fs::path& file, std::string_view bytes) {
         }
     }
     const std::string_view body = bytes.substr(end + last_keyword.size());
-    const auto line_count = size_t(std::max(std::ranges::count(body, '\n'), std::ranges::count(body, '\r')));
+    const auto line_count =
+        size_t(std::max(std::ranges::count(body, '\n'), std::ranges::count(body, '\r')));
     if (is_text && double(line_count) < elements) fail_short(file, line_count, elements, "lines");
     if (!is_text && double(body.size()) <= std::max(size, elements))
         fail_short(file, body.size(), size + 1, "bytes of data");
@@ -65,7 +66,8 @@ std::string_view require_whole_stl(const fs::path& file, std::string_view bytes)
     if (start.find('\0') == std::string::npos && start.find("solid") != std::string::npos) {
         const std::string end = lowercase(bytes.substr(bytes.size() - start.size()));
         if (end.find("endsolid") != std::string::npos) return bytes;
-        throw Error(fmt::format("{}: the file is cut short: it has no \"endsolid\"", file.string()));
+        throw Error(
+            fmt::format("{}: the file is cut short: it has no \"endsolid\"", file.string()));
     }
     uint32_t count = 0;
     if (bytes.size() >= header_size) std::memcpy(&count, &bytes[header_size - 4], 4);

@@ -25,7 +25,8 @@ public:
 
     MaterialSpec translate() {
         copy("base_color",
-             {"Maya|baseColor", "$clr.base", "3dsMax|Parameters|base_color", "3dsMax|main|basecolor", "$clr.diffuse"},
+             {"Maya|baseColor", "$clr.base", "3dsMax|Parameters|base_color",
+              "3dsMax|main|basecolor", "$clr.diffuse"},
              {"Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map",
               "3dsMax|main|base_color_map", "Maya|DiffuseTexture", "DiffuseColor"});
         if (source_.from_blender) {
@@ -39,7 +40,8 @@ public:
         move_to_second_uvs();
         for (const auto& [key, map] : from_.maps) {
             if (!used_.contains(key) && !is_occlusion(key))
-                context_.warnings.push_back(fmt::format("{}: the map {} is not used", place_, excerpt(key)));
+                context_.warnings.push_back(
+                    fmt::format("{}: the map {} is not used", place_, excerpt(key)));
         }
         return material_;
     }
@@ -71,7 +73,8 @@ private:
     std::optional<TextureSpec> texture_of(const Map& map) {
         TextureSpec spec;
         spec.place = place_;
-        if (max({abs(map.tiling.x), abs(map.tiling.y), abs(map.offset.x), abs(map.offset.y)}) < uv_range.high) {
+        if (max({abs(map.tiling.x), abs(map.tiling.y), abs(map.offset.x), abs(map.offset.y)}) <
+            uv_range.high) {
             spec.tiling = map.tiling;
             spec.offset = map.offset;
         }
@@ -99,7 +102,8 @@ private:
         if (context_.disk.exists(named)) return named;
         const std::string name = written.substr(written.find_last_of("/\\") + 1);
         for (const char* usual : {"textures/", "../textures/"}) {
-            if (fs::path found = context_.disk.resolve(folder, usual + name); context_.disk.exists(found))
+            if (fs::path found = context_.disk.resolve(folder, usual + name);
+                context_.disk.exists(found))
                 return found;
         }
         return named;
@@ -166,8 +170,10 @@ private:
 
     void read_phong() {
         const float exponent = number({"$mat.shininess"}, 0);
-        const Rgb highlight = value({"$clr.specular"}).value_or(Rgb()) * number({"$mat.shinpercent"}, 1);
-        set_constant(material_, "specular_roughness", Rgb(roughness_of_exponent(exponent > 0 ? exponent : 20)));
+        const Rgb highlight =
+            value({"$clr.specular"}).value_or(Rgb()) * number({"$mat.shinpercent"}, 1);
+        set_constant(material_, "specular_roughness",
+                     Rgb(roughness_of_exponent(exponent > 0 ? exponent : 20)));
         set_constant(material_, "specular_weight", Rgb(exponent > 0 && highlight != Rgb() ? 1 : 0));
         copy("specular_weight", {}, {"SpecularColor", "SpecularFactor", "Maya|SpecularTexture"});
         copy("specular_roughness", {}, {"ShininessExponent"});
@@ -175,8 +181,9 @@ private:
     }
 
     void read_emission() {
-        const auto map = texture({"Maya|emissionColor", "Maya|TEX_emissive_map", "3dsMax|Parameters|emit_color_map",
-                                  "3dsMax|main|emit_color_map", "EmissiveColor", "EmissiveFactor"});
+        const auto map = texture({"Maya|emissionColor", "Maya|TEX_emissive_map",
+                                  "3dsMax|Parameters|emit_color_map", "3dsMax|main|emit_color_map",
+                                  "EmissiveColor", "EmissiveFactor"});
         const Rgb color = value({"Maya|emissionColor", "$clr.emissive"}).value_or(Rgb());
         set_emission(material_, (map ? Rgb(1) : color) * number({"Maya|emission"}, 1), map);
     }
@@ -186,19 +193,22 @@ private:
         const float opacity = number({"$mat.opacity"}, 1);
         if (opacity > 0 && material_["transmission_weight"].constant.x == 0)
             set_constant(material_, "geometry_opacity", Rgb(opacity));
-        if (const auto map = texture({"Maya|opacity", "3dsMax|main|opacity_map", "3dsMax|Parameters|cutout_map",
-                                      "TransparentColor", "TransparencyFactor"}))
+        if (const auto map =
+                texture({"Maya|opacity", "3dsMax|main|opacity_map", "3dsMax|Parameters|cutout_map",
+                         "TransparentColor", "TransparencyFactor"}))
             set_opacity_map(material_, *map, context_);
     }
 
     void read_relief() {
         // Blender writes a factor of 0 where it has no normal map's strength to give.
         const float factor = number({"$mat.bumpscaling"}, 1), strength = factor != 0 ? factor : 1;
-        if (const auto map = texture({"Maya|TEX_normal_map", "3dsMax|main|norm_map", "Maya|NormalTexture"}))
+        if (const auto map =
+                texture({"Maya|TEX_normal_map", "3dsMax|main|norm_map", "Maya|NormalTexture"}))
             set_normal_map(material_, *map, 1);
         if (const auto map = texture({"DisplacementColor", "3dsMax|main|displacement_map"}))
             set_height_map(material_, *map, 1);
-        for (const char* key : {"NormalMap", "Maya|normalCamera", "3dsMax|Parameters|bump_map", "Bump"}) {
+        for (const char* key :
+             {"NormalMap", "Maya|normalCamera", "3dsMax|Parameters|bump_map", "Bump"}) {
             if (const auto map = texture({key})) set_bump_map(material_, *map, strength, context_);
         }
     }
@@ -209,9 +219,10 @@ private:
             const ParamSpec plain = material_[info.name];
             if (!plain.texture || !on_second_uvs_.contains(plain.texture->file)) continue;
             const Values texel = first(graph->texture(*plain.texture, info.kind, graph->uv(1)), 3);
-            material_.set(info.name, graph,
-                          first(mix(graph->constant(plain.low), graph->constant(plain.constant), texel),
-                                info.kind == ParamKind::color ? 3 : 1));
+            material_.set(
+                info.name, graph,
+                first(mix(graph->constant(plain.low), graph->constant(plain.constant), texel),
+                      info.kind == ParamKind::color ? 3 : 1));
         }
     }
 

@@ -10,8 +10,8 @@
 namespace matprev::assimp {
 namespace {
 
-/// These formats hold all but their images, which are read elsewhere. Should damage make Assimp take
-/// a file for another format, it must not go looking for more files.
+/// These formats hold all but their images, which are read elsewhere. Should damage make Assimp
+/// take a file for another format, it must not go looking for more files.
 class NoFiles : public Assimp::IOSystem {
 public:
     bool Exists(const char* /*file*/) const override { return false; }
@@ -41,12 +41,13 @@ void add_mesh(const aiMesh& mesh, Contents& contents) {
                             [](const aiVector3D& uv) { return Float2{uv.x, uv.y}; });
     primitive.extras.second_uvs = convert(
         mesh.mTextureCoords[1], count, [](const aiVector3D& uv) { return SecondUv{uv.x, uv.y}; });
-    primitive.extras.colors = convert(
-        mesh.mColors[0], count, [](const aiColor4D& c) { return Rgba{{c.r, c.g, c.b}, 1}; });
+    primitive.extras.colors = convert(mesh.mColors[0], count,
+                                      [](const aiColor4D& c) { return Rgba{{c.r, c.g, c.b}, 1}; });
     if (mesh.HasNormals() && mesh.HasTangentsAndBitangents()) {
         for (size_t i = 0; i < count; ++i) {
             const Float3 tangent = to_float3(mesh.mTangents[i]);
-            const float side = dot(cross(primitive.normals[i], tangent), to_float3(mesh.mBitangents[i]));
+            const float side =
+                dot(cross(primitive.normals[i], tangent), to_float3(mesh.mBitangents[i]));
             primitive.extras.tangents.push_back({tangent, side < 0 ? -1.0f : 1.0f});
         }
     }
@@ -75,7 +76,8 @@ Map read_map(const aiScene& scene, const aiMaterial& material, const MapKeys& ke
     material.Get(keys.transform.c_str(), keys.type, 0, transform);
     material.Get(keys.uv_set.c_str(), keys.type, 0, map.uv_set);
     map.path = path.C_Str();
-    if (const auto [image, index] = scene.GetEmbeddedTextureAndIndex(path.C_Str()); image != nullptr) {
+    if (const auto [image, index] = scene.GetEmbeddedTextureAndIndex(path.C_Str());
+        image != nullptr) {
         map.path = image->mFilename.C_Str();
         map.embedded = index;
     }
@@ -89,7 +91,8 @@ Map read_map(const aiScene& scene, const aiMaterial& material, const MapKeys& ke
 Material read_material(const aiScene& scene, const aiMaterial& source) {
     Material material;
     material.name = source.GetName().C_Str();
-    for (const aiMaterialProperty* property : std::span(source.mProperties, source.mNumProperties)) {
+    for (const aiMaterialProperty* property :
+         std::span(source.mProperties, source.mNumProperties)) {
         const std::string key = property->mKey.C_Str();
         const std::string name = key.starts_with("$raw.") ? key.substr(5) : key;
         if (key.starts_with("$raw.") && key.ends_with("|file")) {
@@ -99,7 +102,8 @@ Material read_material(const aiScene& scene, const aiMaterial& source) {
         } else if (property->mType == aiPTI_Float || property->mType == aiPTI_Integer) {
             std::array<float, 3> numbers{};
             unsigned count = 3;
-            if (aiGetMaterialFloatArray(&source, key.c_str(), 0, 0, numbers.data(), &count) != AI_SUCCESS)
+            if (aiGetMaterialFloatArray(&source, key.c_str(), 0, 0, numbers.data(), &count) !=
+                AI_SUCCESS)
                 continue;
             const Rgb value = count < 3 ? Rgb(numbers[0]) : Rgb(numbers[0], numbers[1], numbers[2]);
             if (std::isfinite(length(value))) material.values[name] = value;
@@ -154,7 +158,8 @@ void matprev_read_with_assimp(std::string_view bytes, const char* format, Conten
         contents.fault = importer.GetErrorString();
         return;
     }
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) add_mesh(*mesh, contents);
+    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes))
+        add_mesh(*mesh, contents);
     for (const aiMaterial* material : std::span(scene->mMaterials, scene->mNumMaterials))
         contents.materials.push_back(read_material(*scene, *material));
     // An FBX file holds its images as files, whose size is given as their width.

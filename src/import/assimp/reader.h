@@ -11,8 +11,8 @@
 namespace matprev::assimp {
 
 struct Map {
-    std::string path;    ///< As the file writes it.
-    int embedded = -1;   ///< Its place in `Contents::images`, if it has one.
+    std::string path;   ///< As the file writes it.
+    int embedded = -1;  ///< Its place in `Contents::images`, if it has one.
     int uv_set = 0;
     Float2 tiling{1, 1}, offset;
     float rotation = 0;

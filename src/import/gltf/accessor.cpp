@@ -80,13 +80,14 @@ std::vector<Number> read_accessor(const Asset& asset, const Property& accessor) 
     } else if (count <= max_elements_without_view) {
         numbers.resize(count * width);
     } else {
-        accessor.fail(fmt::format("it has no data, and more than {} elements",
-                                  max_elements_without_view));
+        accessor.fail(
+            fmt::format("it has no data, and more than {} elements", max_elements_without_view));
     }
     const Property sparse = accessor["sparse"];
     if (!sparse.exists()) return numbers;
     const size_t changes = sparse["count"].count();
-    const auto places = read_view<uint32_t>(asset, sparse["indices"], sparse["indices"], changes, 1);
+    const auto places =
+        read_view<uint32_t>(asset, sparse["indices"], sparse["indices"], changes, 1);
     const auto values = read_view<Number>(asset, sparse["values"], accessor, changes, width);
     for (size_t i = 0; i < changes; ++i) {
         if (places[i] >= count)

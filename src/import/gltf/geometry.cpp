@@ -57,10 +57,11 @@ public:
             });
         }
         // glTF's v runs down the image.
-        result.uvs = convert(uv_set(uv_sets[0]), [](const float* t) { return Float2{t[0], 1 - t[1]}; });
+        result.uvs =
+            convert(uv_set(uv_sets[0]), [](const float* t) { return Float2{t[0], 1 - t[1]}; });
         if (uv_sets.size() > 1) {
-            result.extras.second_uvs =
-                convert(uv_set(uv_sets[1]), [](const float* t) { return SecondUv{t[0], 1 - t[1]}; });
+            result.extras.second_uvs = convert(
+                uv_set(uv_sets[1]), [](const float* t) { return SecondUv{t[0], 1 - t[1]}; });
         }
         const Elements colors = attribute("COLOR_0", 3);
         result.extras.colors = convert(colors, [&](const float* c) {
@@ -96,7 +97,8 @@ private:
 
     /// With its morph targets added. Empty if there is none.
     Elements attribute(const std::string& name, size_t width) {
-        const Property index = primitive_["attributes"][name], id = compression_["attributes"][name];
+        const Property index = primitive_["attributes"][name],
+                       id = compression_["attributes"][name];
         if (!index.exists()) return {};
         Elements elements =
             id.exists() ? decompressed(id, index, width) : read_elements(asset_, index, width);
@@ -201,7 +203,8 @@ private:
 bool is_surface(const Property& primitive) {
     const Property mode = primitive["mode"];
     if (mode.count(triangle_list) > triangle_fan) mode.fail("glTF's modes are 0 to 6");
-    return mode.count(triangle_list) >= triangle_list && primitive["attributes"]["POSITION"].exists();
+    return mode.count(triangle_list) >= triangle_list &&
+           primitive["attributes"]["POSITION"].exists();
 }
 
 Primitive read_primitive(const Asset& asset, const Property& primitive, const Pose& pose,

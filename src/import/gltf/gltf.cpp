@@ -40,7 +40,8 @@ void check_extensions(const Property& root, Warnings& warnings) {
                               excerpt(name.text())));
     }
     for (const Property& name : root["extensionsUsed"].items()) {
-        if (contains(supported_extensions, name.text()) || contains(optional_encodings, name.text()))
+        if (contains(supported_extensions, name.text()) ||
+            contains(optional_encodings, name.text()))
             continue;
         warnings.push_back(
             fmt::format("{}: the extension {} is left out", name.place(), excerpt(name.text())));
@@ -65,7 +66,8 @@ std::optional<size_t> find_variant(const Property& root, const ModelRequest& req
 }
 
 Property material_index(const Property& primitive, std::optional<size_t> variant) {
-    for (const Property& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+    for (const Property& mapping :
+         primitive.extension("KHR_materials_variants")["mappings"].items()) {
         for (const Property& index : mapping["variants"].items()) {
             if (index.count() == variant) return mapping["material"];
         }
@@ -106,8 +108,8 @@ public:
         ImportedModel model = assemble(request_, primitives, instances_);
         const Images images(asset_, request_.file);
         model.image_bytes = images.bytes();
-        model.read_materials = [json = asset_.json(), images, uses = uses_](const LoadContext& context,
-                                                                            double unit) {
+        model.read_materials = [json = asset_.json(), images, uses = uses_](
+                                   const LoadContext& context, double unit) {
             NamedMaterials materials;
             for (const auto& [name, use] : uses)
                 materials.emplace(name, read_material(use, images, unit, context));
@@ -139,14 +141,16 @@ private:
         std::vector<size_t> added;
         for (const Property& primitive : node.mesh["primitives"].items()) {
             if (!is_surface(primitive)) {
-                warnings_.push_back(fmt::format("{}: points and lines are left out", request_.file.string()));
+                warnings_.push_back(
+                    fmt::format("{}: points and lines are left out", request_.file.string()));
                 continue;
             }
             const Property index = material_index(primitive, variant_);
-            const Property material = index.exists() ? asset_.root()["materials"].item(index) : index;
+            const Property material =
+                index.exists() ? asset_.root()["materials"].item(index) : index;
             const std::string name = index.exists() ? material_names_[index.count()] : "";
-            uses_.try_emplace(
-                name, MaterialUse{material, false, std::cbrt(abs(node.transforms[0].determinant()))});
+            uses_.try_emplace(name, MaterialUse{material, false,
+                                                std::cbrt(abs(node.transforms[0].determinant()))});
             added.push_back(wanted_.size());
             wanted_.push_back({primitive, &node.pose, name});
         }

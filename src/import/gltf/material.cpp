@@ -25,19 +25,23 @@ Values square_root(const Values& x) { return {apply(Op::sqrt, x[0])}; }
 
 class Translator {
 public:
-    Translator(const MaterialUse& use, const Images& images, double unit, const LoadContext& context)
+    Translator(const MaterialUse& use, const Images& images, double unit,
+               const LoadContext& context)
         : use_(use),
           source_(use.material),
           images_(images),
           unit_(unit),
           context_(context),
           uv_sets_(uv_sets_of(source_)),
-          material_(context.models, "openpbr") { graph_->place = source_.place(); }
+          material_(context.models, "openpbr") {
+        graph_->place = source_.place();
+    }
 
     MaterialSpec translate() {
         const Property legacy = extension("pbrSpecularGlossiness"),
                        pbr = source_["pbrMetallicRoughness"];
-        const Values rgba = legacy.exists() ? base_color(legacy, "diffuse") : base_color(pbr, "baseColor");
+        const Values rgba =
+            legacy.exists() ? base_color(legacy, "diffuse") : base_color(pbr, "baseColor");
         const Values color = first(rgba, 3);
         set_opacity(rgba[3]);
         if (extension("unlit").exists()) return unlit(color);
@@ -68,8 +72,7 @@ private:
 
     void set(std::string_view parameter, const Values& value) {
         material_.set(parameter, graph_, value);
-        if (!material_[parameter].varies())
-            set_number(parameter, material_[parameter].constant);
+        if (!material_[parameter].varies()) set_number(parameter, material_[parameter].constant);
     }
     void set_number(std::string_view parameter, const Rgb& value) {
         set_constant(material_, parameter, value);
@@ -188,11 +191,12 @@ private:
         const Values peak{maximum(largest(specular), specular[0].like(1e-6f))};
         set("specular_weight", peak * constant(1 / default_reflectance));
         set("specular_color", specular / peak);
-        set_roughness(constant(1) - constant(legacy["glossinessFactor"].number(1)) * Values{packed[3]});
+        set_roughness(constant(1) -
+                      constant(legacy["glossinessFactor"].number(1)) * Values{packed[3]});
     }
 
-    /// glTF has the widths b = r^2 and t = mix(b, 1, strength^2). OpenPBR has the same ones when its
-    /// roughness^4 = (t^2 + b^2) / 2 and its anisotropy = 1 - b / t.
+    /// glTF has the widths b = r^2 and t = mix(b, 1, strength^2). OpenPBR has the same ones when
+    /// its roughness^4 = (t^2 + b^2) / 2 and its anisotropy = 1 - b / t.
     void set_roughness(const Values& roughness) {
         const Property anisotropy = extension("anisotropy");
         Values strength = constant(anisotropy["anisotropyStrength"].number(0));
@@ -213,9 +217,10 @@ private:
         const double angle = anisotropy["anisotropyRotation"].number(0);
         if (angle == 0 && direction[0].is(1)) return;
         const auto cosine = float(cos(angle)), sine = float(sin(angle));
-        material_.set("geometry_tangent", graph_,
-                      graph_->normal_map({direction[0] * cosine - direction[1] * sine,
-                                          direction[0] * sine + direction[1] * cosine, constant(0)[0]}));
+        material_.set(
+            "geometry_tangent", graph_,
+            graph_->normal_map({direction[0] * cosine - direction[1] * sine,
+                                direction[0] * sine + direction[1] * cosine, constant(0)[0]}));
     }
 
     void set_normal(std::string_view parameter, const Property& info) {
@@ -224,7 +229,8 @@ private:
         spec->normal_map = true;
         const double scale = std::clamp(info["scale"].number(1), -normal_strength_range.high,
                                         normal_strength_range.high);
-        const Values vector = first(look_up(*spec, ParamKind::number, info), 3) * constant(2) - constant(1);
+        const Values vector =
+            first(look_up(*spec, ParamKind::number, info), 3) * constant(2) - constant(1);
         material_.set(parameter, graph_, graph_->normal_map(vector * constant({scale, scale, 1})));
     }
 
@@ -274,11 +280,13 @@ private:
         if (transmission["transmissionFactor"].number(0) == 0) return;
         set("transmission_weight", number(transmission, "transmission", 0, Channel::red));
         set_number("geometry_thin_walled", thickness() > 0 ? 0 : 1);
-        if (const double dispersion = extension("dispersion")["dispersion"].number(0); dispersion > 0) {
+        if (const double dispersion = extension("dispersion")["dispersion"].number(0);
+            dispersion > 0) {
             set_number("transmission_dispersion_scale", min(dispersion, 1.0));
             set_number("transmission_dispersion_abbe_number", 20 / max(dispersion, 1.0));
         }
-        const Double3 remaining = max_each(extension("volume")["attenuationColor"].triple(1), Double3());
+        const Double3 remaining =
+            max_each(extension("volume")["attenuationColor"].triple(1), Double3());
         const double distance = extension("volume")["attenuationDistance"].number(0);
         if (thickness() <= 0 || distance <= 0 || remaining == Double3(1)) {
             set("transmission_color", tint);

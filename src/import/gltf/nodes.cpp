@@ -141,8 +141,8 @@ private:
     MeshNode mesh_node(const Property& node, const Transform& to_scene) const {
         const Property mesh = asset_.root()["meshes"].item(node["mesh"]), skin = node["skin"];
         const bool morphed = node["weights"].exists();
-        MeshNode result{mesh, node["mesh"].count(), {}, copies_of(asset_, node),
-                        morphed || skin.exists()};
+        MeshNode result{
+            mesh, node["mesh"].count(), {}, copies_of(asset_, node), morphed || skin.exists()};
         for (const Property& weight : (morphed ? node : mesh)["weights"].items())
             result.pose.morph_weights.push_back(weight.number(0));
         // The joints alone place a skinned mesh.

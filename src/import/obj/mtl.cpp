@@ -12,7 +12,8 @@ namespace {
 
 class Translator {
 public:
-    Translator(const MtlEntry& entry, const LoadContext& context) : entry_(entry), context_(context) {}
+    Translator(const MtlEntry& entry, const LoadContext& context)
+        : entry_(entry), context_(context) {}
 
     MaterialSpec translate() const {
         MaterialSpec material = needs_openpbr() ? to_openpbr() : to_classic();
@@ -41,7 +42,8 @@ private:
                     std::string_view parameter) const {
         if (!has(key)) return;
         set_constant(material, parameter, color(key));
-        if (entry_.maps.contains(key)) material[parameter] = mapped(entry_.maps.at(key), material[parameter].constant);
+        if (entry_.maps.contains(key))
+            material[parameter] = mapped(entry_.maps.at(key), material[parameter].constant);
     }
 
     Rgb color(const std::string& key) const {
@@ -90,7 +92,8 @@ private:
     /// These illum models add Ks times what a mirror would show.
     bool is_mirror() const {
         const float illum = value("illum", 2).x;
-        return !is_pbr() && !entry_.from_blender && (illum == 3 || illum == 5) && color("ks") != Rgb();
+        return !is_pbr() && !entry_.from_blender && (illum == 3 || illum == 5) &&
+               color("ks") != Rgb();
     }
 
     /// Blender marks metal by the illum models that reflect, and then writes its metalness as Ka.
@@ -100,8 +103,8 @@ private:
     }
 
     bool needs_openpbr() const {
-        return is_pbr() || is_mirror() || blender_metalness() > 0 || color("ke") != Rgb() || opacity() < 1 || entry_.maps.contains("d") ||
-               max_component(transmission()) > 0;
+        return is_pbr() || is_mirror() || blender_metalness() > 0 || color("ke") != Rgb() ||
+               opacity() < 1 || entry_.maps.contains("d") || max_component(transmission()) > 0;
     }
 
     MaterialSpec to_classic() const {
@@ -179,7 +182,9 @@ private:
     }
 
     void add_relief(MaterialSpec& material) const {
-        const auto strength = [](const MtlEntry::Map& map) { return map.bump_multiplier * map.gain; };
+        const auto strength = [](const MtlEntry::Map& map) {
+            return map.bump_multiplier * map.gain;
+        };
         if (const auto map = entry_.maps.find("norm"); map != entry_.maps.end())
             set_normal_map(material, map->second.texture, strength(map->second));
         for (const char* key : {"bump", "disp"}) {
@@ -187,7 +192,8 @@ private:
                 set_bump_map(material, map->second.texture, strength(map->second), context_);
         }
         if (material.height && has("disp"))
-            material.height->displace = material.height->texture.file == entry_.maps.at("disp").texture.file;
+            material.height->displace =
+                material.height->texture.file == entry_.maps.at("disp").texture.file;
     }
 
     const MtlEntry& entry_;

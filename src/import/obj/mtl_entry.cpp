@@ -13,9 +13,9 @@ namespace {
 constexpr size_t max_megabytes = 64;
 
 const std::set<std::string_view>& value_keywords() {
-    static const std::set<std::string_view> keywords{"kd", "ks", "ke",  "ns",    "ni",
-                                                     "d",  "tr", "tf",  "pr",    "pm",
-                                                     "ps", "pc", "pcr", "aniso", "illum", "ka"};
+    static const std::set<std::string_view> keywords{"kd",  "ks",    "ke",    "ns", "ni", "d",
+                                                     "tr",  "tf",    "pr",    "pm", "ps", "pc",
+                                                     "pcr", "aniso", "illum", "ka"};
     return keywords;
 }
 
@@ -70,8 +70,9 @@ size_t most_values_of(std::string_view option) {
 }
 
 bool is_option(std::string_view word) {
-    constexpr std::array options{"-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace",
-                                 "-imfchan", "-mm", "-o", "-s", "-t", "-texres", "-type"};
+    constexpr std::array options{"-blendu", "-blendv",     "-bm",      "-boost", "-cc",
+                                 "-clamp",  "-colorspace", "-imfchan", "-mm",    "-o",
+                                 "-s",      "-t",          "-texres",  "-type"};
     return contains(options, word);
 }
 
@@ -96,7 +97,8 @@ MtlEntry::Map read_map(const Statements& statements, const fs::path& folder, Dis
     size_t end = first + 1;
     while (end < words.size() && !is_option(words[end])) ++end;
     read_options(statements, end, words.size(), map);
-    map.texture.file = disk.resolve_exported(folder, unquoted({words[first].begin(), words[end - 1].end()}));
+    map.texture.file =
+        disk.resolve_exported(folder, unquoted({words[first].begin(), words[end - 1].end()}));
     return map;
 }
 
@@ -119,7 +121,7 @@ void add_value(const Statements& statements, MtlEntry& entry, Warnings& warnings
 
 void add_statement(const Statements& statements, const fs::path& folder, Disk& disk,
                    MtlEntry& entry, Warnings& warnings) {
-    static const std::set<std::string_view> mapped{"kd", "ks", "ke",  "d",    "pr",  "pm",
+    static const std::set<std::string_view> mapped{"kd", "ks", "ke",  "d",    "pr",   "pm",
                                                    "ps", "pc", "pcr", "norm", "bump", "disp"};
     const std::string keyword = lowercase(statements.keyword());
     if (value_keywords().contains(keyword)) add_value(statements, entry, warnings);

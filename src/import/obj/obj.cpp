@@ -129,9 +129,9 @@ private:
             throw Error(fmt::format("{}:{}: index {} is past the file's {} {}", file_.string(),
                                     reach.line, reach.index, size, list_names[list]));
         }
-        warnings_.push_back(fmt::format("{}:{}: faces point at {}, but the file has none; {} instead",
-                                        file_.string(), reach.line, list_names[list],
-                                        list == uv_list ? "projecting" : "computing them"));
+        warnings_.push_back(fmt::format(
+            "{}:{}: faces point at {}, but the file has none; {} instead", file_.string(),
+            reach.line, list_names[list], list == uv_list ? "projecting" : "computing them"));
         for (Polygons::Corner& corner : result_.polygons.corners) corner.*corner_indices[list] = -1;
     }
 

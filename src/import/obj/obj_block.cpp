@@ -127,7 +127,8 @@ private:
     void read_color() {
         std::vector<Rgba>& colors = block_.polygons.extras.colors;
         colors.resize(size_t(block_.lists[0].size));
-        colors.back() = {Rgb(Double3(statements_.number(3), statements_.number(4), statements_.number(5))), 1};
+        colors.back() = {
+            Rgb(Double3(statements_.number(3), statements_.number(4), statements_.number(5))), 1};
     }
 
     /// Exporters write NaN for the normal of a face without area. It counts as no normal.

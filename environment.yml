@@ -20,6 +20,7 @@ dependencies:
   - libopenimageio=3.1
   - libtinyobjloader=2.0.0rc13
   - nlohmann_json=3.12
+  - opencolorio=2.5
   - openimagedenoise=2.5
   - pugixml=1.15
   - spirv-headers=1.4

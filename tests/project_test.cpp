@@ -56,7 +56,8 @@ std::string folder_of(const std::string& path) {
 TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
     const std::map<std::string, std::set<std::string>> library_users{
         {"hwy", {"kernel/simd"}},
-        {"OpenImageIO", {"image", "post"}},
+        {"OpenImageIO", {"image"}},
+        {"OpenColorIO", {"post"}},
         {"nlohmann", {"base", "json", "spec", "import", "regression", "batch", "viewer", "cli"}},
         {"CLI", {"cli"}},
         {"tbb",

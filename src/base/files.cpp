@@ -51,6 +51,17 @@ void refuse_other_kinds(const fs::path& file) {
            "this is an image\n  name it in a material as a texture, or light with it by --env");
 }
 
+/// Where a chain of symbolic links ends, whether or not there is a file.
+fs::path follow_links(fs::path file) {
+    constexpr int max_links = 40;
+    std::error_code unreachable;
+    for (int links = 0; fs::is_symlink(file, unreachable); ++links) {
+        if (links == max_links) fail(file, "write", {ELOOP, std::generic_category()});
+        file = file.parent_path() / fs::read_symlink(file);
+    }
+    return file;
+}
+
 }  // namespace
 
 bool is_file(const fs::path& path) {
@@ -126,16 +137,21 @@ bool is_within(const fs::path& path, const fs::path& folder) {
     return *fs::relative(fs::absolute(path), fs::absolute(folder)).begin() != "..";
 }
 
+bool is_among(const fs::path& file, std::span<const fs::path> files) {
+    return std::ranges::any_of(files, [&](const fs::path& other) {
+        std::error_code missing;
+        return fs::equivalent(file, other, missing);
+    });
+}
+
 std::string extension_of(const fs::path& file) { return lowercase(file.extension().string()); }
 
 void prepare_output(const fs::path& file, std::span<const fs::path> inputs) {
-    for (const fs::path& input : inputs) {
-        if (std::error_code missing; fs::equivalent(file, input, missing)) {
-            throw Error(fmt::format("{}: this is one of the inputs\n  write to another name",
-                                    file.string()));
-        }
-    }
-    const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+    if (is_among(file, inputs))
+        throw Error(
+            fmt::format("{}: this is one of the inputs\n  write to another name", file.string()));
+    const fs::path target = follow_links(file);
+    const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
     std::error_code reason;
     fs::create_directories(folder, reason);
     if (reason) fail(file, "write", reason);
@@ -147,7 +163,7 @@ void prepare_output(const fs::path& file, std::span<const fs::path> inputs) {
 }
 
 Draft::Draft(fs::path file, std::string_view bytes)
-    : file_(std::move(file)),
+    : file_(follow_links(std::move(file))),
       // The name is random because several machines may write into one shared folder.
       draft_(file_.parent_path() / fmt::format(".matprev-{:08x}.part", std::random_device()())) {
     std::FILE* stream = std::fopen(draft_.c_str(), "wbx");

@@ -46,13 +46,17 @@ void* load_module(const std::string& name, const char* symbol);
 /// Whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
 bool is_within(const fs::path& path, const fs::path& folder);
 
+/// Whether `file` exists and is one of `files`, under any name.
+bool is_among(const fs::path& file, std::span<const fs::path> files);
+
 /// The extension with its dot, in lower case.
 std::string extension_of(const fs::path& file);
 
 /// Creates the folders above `file`, and throws if it cannot be written or is one of `inputs`.
 void prepare_output(const fs::path& file, std::span<const fs::path> inputs = {});
 
-/// A file's next content, written in full beside it. Until `commit`, the file is untouched.
+/// A file's next content, written in full beside it. Until `commit`, the file is untouched. A
+/// symbolic link stays, and its target gets the content.
 class Draft {
 public:
     Draft(fs::path file, std::string_view bytes);

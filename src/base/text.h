@@ -24,6 +24,10 @@ std::string excerpt(std::string_view text);
 /// UTF-8.
 std::string printable(const std::string& text);
 
+/// `text` with escapes such as \x1b in place of the control characters that a terminal would obey.
+/// Line feeds stay.
+std::string for_terminal(std::string_view text);
+
 /// JSON as text. File names need not be UTF-8, so such bytes are replaced.
 template <class Json>
 std::string dump(const Json& json, int indent = -1) {

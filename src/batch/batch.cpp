@@ -74,6 +74,7 @@ public:
             ItemOutcome& outcome = outcomes_[index];
             outcome.owned = int(owned_frames(index, outcome.frames).size());
             if (outcome.state == State::finished) outcome.skipped = outcome.owned;
+            if (outcome.owned > 0) warn_once(std::exchange(outcome.warnings, {}));
             if (outcome.state != State::unfinished || outcome.owned == 0) continue;
             queue_.push_back(index);
             cost_left_ += outcome.owned * outcome.frame_cost;

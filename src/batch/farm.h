@@ -19,10 +19,12 @@ struct SlurmRequest {
 };
 
 struct SlurmJobs {
-    std::string array, gallery;
+    std::string array;  ///< Several are separated by commas.
+    std::string gallery;
 };
 
-/// Submits a job array, and a job that builds the gallery when the array has ended.
-SlurmJobs submit_to_slurm(const Words& arguments, const SlurmRequest& request);
+/// Submits a job array for each 1,000 shards, and a job that builds the gallery when they have
+/// ended.
+SlurmJobs submit_to_slurm(const Words& arguments, SlurmRequest request);
 
 }  // namespace matprev

@@ -5,7 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "batch/failures.h"
 #include "batch/sheets.h"
+#include "page/page.h"
 
 namespace matprev {
 namespace {
@@ -34,6 +36,7 @@ Json describe(const Item& item, const ItemOutcome& outcome, const std::optional<
     } else {
         json["state"] = outcome.state == ItemOutcome::State::failed ? "failed" : "unfinished";
         json["problem"] = outcome.problem;
+        json["cause"] = cause_of(item, outcome);
     }
     return json;
 }
@@ -42,10 +45,8 @@ Json describe(const Item& item, const ItemOutcome& outcome, const std::optional<
 
 void write_gallery(const Plan& plan, std::span<const ItemOutcome> outcomes,
                    const BatchOutputs& outputs, const fs::path& state_folder) {
-    constexpr std::string_view marker = "BATCH_JSON";
-    const std::string_view frame(gallery_page);
-    std::string page(frame.substr(0, frame.find(marker)));
-    page += R"({"items":[)";
+    // Items are turned into text one by one, as a tree of them all would be far larger.
+    std::string data = R"({"items":[)";
     std::vector<Thumbnail> thumbnails(plan.items.size());
     for (size_t i = 0; i < plan.items.size(); ++i) {
         const Item& item = plan.items[i];
@@ -53,23 +54,21 @@ void write_gallery(const Plan& plan, std::span<const ItemOutcome> outcomes,
         const auto record =
             finished ? read_record(ItemFolder(outputs, item.name()).record_file()) : std::nullopt;
         const Json json = describe(item, outcomes[i], record);
-        if (i > 0) page += ",\n";
-        page += dump_for_script(json);
+        if (i > 0) data += ",\n";
+        data += dump(json);
         thumbnails[i] = record ? Thumbnail{record->key, record->width, record->height}
-                               : Thumbnail{json.at("state").get<std::string>(), 0, 0};
+                               : Thumbnail{excerpt(json.at("cause").get<std::string>()), 0, 0};
     }
 
     Json sheets = Json::array();
-    for (const SheetPage& sheet : lay_out_sheets(plan)) {
-        sheets.push_back({{"url", to_url(sheet.file)},
-                          {"wedge", sheet.is_wedge},
-                          {"first", sheet.first},
-                          {"count", sheet.count}});
+    for (const SheetPage& sheet : lay_out_sheets(plan, thumbnails)) {
+        sheets.push_back(
+            {{"url", to_url(sheet.file)}, {"wedge", sheet.is_wedge}, {"items", sheet.items}});
     }
-    page += R"(],"batch":)";
-    page += dump_for_script(Json{{"sheets", sheets}, {"animations", outputs.animations}});
-    page += '}';
-    page += frame.substr(frame.find(marker) + marker.size());
+    data += R"(],"batch":)";
+    data += dump(Json{{"sheets", sheets}, {"animations", outputs.animations}});
+    data += '}';
+    const std::string page = make_page(gallery_page, data);
 
     const fs::path index = outputs.folder / "index.html";
     if (checksum(index) != checksum_of(page)) write_atomically(index, page);

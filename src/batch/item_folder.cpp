@@ -6,43 +6,24 @@
 #include <fstream>
 
 #include "base/frame_names.h"
+#include "base/lists.h"
+#include "batch/signature.h"
 #include "image/animation.h"
 #include "image/read.h"
 
 namespace matprev {
 namespace {
 
-constexpr const char* key_name = "matprev.key";
+constexpr std::array animation_formats{"gif", "mp4", "webp"};
 
-/// The angle is what counts, so the first frame stays when the number of frames changes.
-std::string key_of(const Record& record, int frame) {
-    return fmt::format("{} {}", record.key,
-                       TurntableSpec{.frames = record.frames, .pivot = {}}.degrees_at(frame));
-}
-
-/// Decoders stop at the last pixel, and would miss a cut that comes after it.
-bool has_png_end(const fs::path& file) {
-    constexpr std::string_view end = "IEND\xAE\x42\x60\x82";
-    std::string tail(end.size(), '\0');
-    std::ifstream(file, std::ios::binary)
-        .seekg(-std::ssize(end), std::ios::end)
-        .read(tail.data(), std::ssize(end));
-    return tail == end;
-}
-
-/// Empty unless the image is whole.
-std::string metadata_in(const fs::path& file, const char* name) {
-    if (file.extension() == ".png" ? !has_png_end(file) : stamp_of(file).empty()) return {};
+/// Nothing is lost by replacing what is no picture, under the name of a frame that a batch wrote.
+bool is_damaged(const fs::path& file) {
     try {
-        return read_image(file).metadata[name];
+        read_image(file);
+        return false;
     } catch (const Error&) {
-        return {};
+        return true;
     }
-}
-
-/// A batch signs each frame and animation. The signature outlasts most damage to the file.
-bool is_signed(const fs::path& file) {
-    return read_bytes(file).find(key_name) != std::string::npos;
 }
 
 }  // namespace
@@ -55,43 +36,84 @@ std::vector<fs::path> ItemFolder::files_of(int frame) const {
     return files;
 }
 
+fs::path ItemFolder::animation(const std::string& format) const {
+    return folder_ / ("turntable." + format);
+}
+
+Animation ItemFolder::collect(int frames) const {
+    Animation collected;
+    for (int frame = 1; frame <= frames; ++frame) collected.add(read_image(png(frame)).image);
+    return collected;
+}
+
+/// An animation has no signature if it was cut short, or written by version 0.2.0. It is the
+/// batch's own if the batch's frames encode to the same bytes.
+bool ItemFolder::is_made_of_frames(const fs::path& file, int frames) const {
+    constexpr size_t riff_header = 8;  // A signature changes the size that WebP keeps here.
+    for (int frame = 1; frame <= frames; ++frame) {
+        if (!is_signed(png(frame))) return false;
+    }
+    try {
+        const std::string bytes = read_bytes(file);
+        return frames > 0 && bytes.size() > riff_header &&
+               collect(frames)
+                       .encode(file, default_frame_rate(frames))
+                       .compare(riff_header, bytes.size() - riff_header, bytes, riff_header) == 0;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+int ItemFolder::recorded_frames() const {
+    return read_record(record_file()).value_or(Record()).frames;
+}
+
 std::vector<fs::path> ItemFolder::animations() const {
     std::vector<fs::path> files;
     files.reserve(outputs_.animations.size());
-    for (const std::string& format : outputs_.animations)
-        files.push_back(folder_ / fmt::format("turntable.{}", format));
+    for (const std::string& format : outputs_.animations) files.push_back(animation(format));
     return files;
 }
 
 void ItemFolder::require_own(int frames, std::span<const fs::path> inputs) const {
     if (!fs::exists(folder_)) return;
-    std::vector<fs::path> files = animations();
-    for (int frame = 1; frame <= frames; ++frame)
-        std::ranges::move(files_of(frame), std::back_inserter(files));
-    for (const fs::path& file : files) {
-        if (!fs::exists(file)) continue;
-        const auto is_same = [&](const fs::path& input) {
-            std::error_code missing;
-            return fs::equivalent(file, input, missing);
-        };
-        if (!fs::is_regular_file(file) || std::ranges::any_of(inputs, is_same) ||
-            (!fs::is_empty(file) && !is_signed(file))) {
-            throw Error(
-                fmt::format("{}: this is an input, or is not from a batch, and would be "
-                            "replaced\n  move it, or give -o another folder",
-                            file.string()));
-        }
+    const int recorded = recorded_frames();
+    const auto require = [&](const fs::path& file, auto is_own_though_unsigned) {
+        if (!fs::exists(file)) return;
+        // Another shard may sign the file meanwhile, so the signature is looked for last too.
+        if (fs::is_regular_file(file) && !is_among(file, inputs) &&
+            (fs::is_empty(file) || is_signed(file) || is_own_though_unsigned() || is_signed(file)))
+            return;
+        throw Error(
+            fmt::format("{}: this is an input, or is not from a batch, and would be replaced\n  "
+                        "move it, or give -o another folder",
+                        file.string()));
+    };
+    for (int frame = 1; frame <= frames; ++frame) {
+        for (const fs::path& file : files_of(frame))
+            require(file, [&] { return frame <= recorded && is_damaged(file); });
     }
+    for (const fs::path& file : animations())
+        require(file, [&] { return is_made_of_frames(file, recorded); });
 }
 
 void ItemFolder::claim() const {
     prepare_output(record_file());
     std::ofstream(record_file(), std::ios::app).close();
+    // Once a frame is replaced, nothing would show whose these are.
+    for (const char* format : animation_formats) {
+        const fs::path file = animation(format);
+        if (!is_file(file) || is_signed(file)) continue;
+        if (const auto earlier = read_record(record_file());
+            earlier && is_made_of_frames(file, earlier->frames))
+            collect(earlier->frames)
+                .write(file, default_frame_rate(earlier->frames), animation_signature(*earlier));
+    }
 }
 
 bool ItemFolder::has_frame(const Record& record, int frame) const {
     return std::ranges::all_of(files_of(frame), [&](const fs::path& file) {
-        return metadata_in(file, key_name) == key_of(record, frame);
+        return key_in(file) == frame_key(record, frame);
     });
 }
 
@@ -102,7 +124,7 @@ std::string ItemFolder::stamp_of_frame(int frame) const {
 }
 
 void ItemFolder::write_frame(const Record& record, int frame, Picture picture) const {
-    picture.metadata[key_name] = key_of(record, frame);
+    picture.metadata[key_name] = frame_key(record, frame);
     for (const fs::path& file : files_of(frame)) write_picture(file, picture);
 }
 
@@ -118,20 +140,37 @@ bool ItemFolder::is_sealed(const Record& record) const {
     return record.seal == seal(record, frame_stamps);
 }
 
-void ItemFolder::finish(Record record, const std::string& frame_stamps) const {
+/// Frames past the last, and the EXRs and animations of an earlier run that this one did not ask
+/// for.
+void ItemFolder::remove_outdated(const Record& record, std::span<const fs::path> inputs) const {
+    const auto remove = [&](const fs::path& file) {
+        if (!is_among(file, inputs)) fs::remove(file);
+    };
     for (const char* name : {"####.png", "####.exr"}) {
         for (const int frame : existing_frames(folder_ / name)) {
             const fs::path file = frame_path(folder_ / name, frame);
-            if (frame > record.frames && !metadata_in(file, key_name).empty()) fs::remove(file);
+            if (frame < 1 || (frame <= record.frames && contains(files_of(frame), file))) continue;
+            if (is_signed(file) &&
+                (frame > record.frames || key_in(file) != frame_key(record, frame)))
+                remove(file);
         }
     }
+    for (const char* format : animation_formats) {
+        const fs::path file = animation(format);
+        if (is_signed(file) && !is_signed(file, animation_signature(record))) remove(file);
+    }
+}
+
+void ItemFolder::finish(Record record, const std::string& frame_stamps) const {
+    std::vector<fs::path> inputs;
+    for (const Dependency& dependency : record.dependencies) {
+        if (dependency.kind == Query::Kind::content) inputs.emplace_back(dependency.file);
+    }
+    remove_outdated(record, inputs);
     if (!outputs_.animations.empty()) {
-        Animation animation;
-        for (int frame = 1; frame <= record.frames; ++frame)
-            animation.add(read_image(png(frame)).image);
+        const Animation collected = collect(record.frames);
         for (const fs::path& file : animations())
-            animation.write(file, default_frame_rate(record.frames),
-                            fmt::format("{} {}", key_name, record.key));
+            collected.write(file, default_frame_rate(record.frames), animation_signature(record));
     }
     record.seal = seal(record, frame_stamps);
     write_record(record_file(), record);

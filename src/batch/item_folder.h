@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/record.h"
+#include "image/animation.h"
 #include "render/picture.h"
 
 namespace matprev {
@@ -23,7 +24,7 @@ public:
     fs::path record_file() const { return folder_ / ".matprev-record"; }
     fs::path png(int frame) const;
 
-    /// Throws if writing would replace one of `inputs`, or a file that matprev did not make.
+    /// Throws if writing would replace one of `inputs`, or a file that no batch wrote.
     void require_own(int frames, std::span<const fs::path> inputs) const;
     /// Creates the folder, and marks it as a batch's.
     void claim() const;
@@ -35,13 +36,18 @@ public:
 
     /// Whether every file is as it was when `finish` wrote this record.
     bool is_sealed(const Record& record) const;
-    /// For when all frames are there: drops any past the last, and writes animations and record.
+    /// For when all frames are there: drops outdated files, and writes animations and record.
     /// `frame_stamps` are those that the frames had when they were found current, joined.
     void finish(Record record, const std::string& frame_stamps) const;
 
 private:
     std::vector<fs::path> files_of(int frame) const;
+    fs::path animation(const std::string& format) const;
     std::vector<fs::path> animations() const;
+    Animation collect(int frames) const;
+    int recorded_frames() const;
+    bool is_made_of_frames(const fs::path& file, int frames) const;
+    void remove_outdated(const Record& record, std::span<const fs::path> inputs) const;
     std::string seal(const Record& record, const std::string& frame_stamps) const;
 
     const BatchOutputs& outputs_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "post/ocio.h"
+
 namespace matprev {
 namespace {
 
@@ -37,11 +39,11 @@ std::string request_of(const Item& item) {
 /// Names no folder, so that a library can move, or be mounted elsewhere on another machine.
 std::string key_of(const Item& item, const SceneSpec& spec, std::vector<Dependency> dependencies) {
     const Stage& stage = item.variant->stage;
-    const RenderSettings& render = spec.render;
+    const PictureSettings& render = spec.render;
     Digest digest;
     digest.add(renderer_version(), stage.shape, fs::path(stage.mesh).filename().string(),
                fs::path(stage.environment).filename().string(), render.width, render.height,
-               render.seed);
+               render.seed, ocio_fingerprint(render.view.ocio));
     // These count by their outcome, so that spelling out a default changes nothing.
     static const std::set<std::string> counted{"render.width", "render.height", "render.seed",
                                                "turntable.frames"};
@@ -49,9 +51,8 @@ std::string key_of(const Item& item, const SceneSpec& spec, std::vector<Dependen
         if (!counted.contains(change.path)) digest.add(change.path, change.value);
     }
     // Other queries only lead to these files. Paths are ordered from their ends, where they agree.
-    std::erase_if(dependencies, [](const Dependency& one) {
-        return one.kind != Query::Kind::content && one.kind != Query::Kind::variable;
-    });
+    std::erase_if(dependencies,
+                  [](const Dependency& one) { return one.kind != Query::Kind::content; });
     std::ranges::sort(dependencies, {}, [](const Dependency& one) {
         return std::string(one.file.rbegin(), one.file.rend());
     });

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/diagnostics.h"
+
 namespace matprev {
 
 /// How one item stands.
@@ -11,6 +13,7 @@ struct ItemOutcome {
 
     State state = State::unfinished;
     std::string problem;  ///< Why it is not finished.
+    Warnings warnings;    ///< Of an item that was finished at the start.
     int frames = 0;
     double frame_cost = 0;  ///< Pixels times samples, if it was unfinished at the start.
 

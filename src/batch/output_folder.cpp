@@ -10,7 +10,7 @@ namespace matprev {
 fs::path claim_output(const fs::path& folder) {
     fs::path state = folder / ".matprev-batch";
     const fs::path page = folder / "index.html";
-    if (fs::exists(page) && !fs::exists(state) &&
+    if (fs::exists(page) && !fs::is_empty(page) &&
         read_bytes(page).find(R"(<meta name="generator" content="matprev batch">)") ==
             std::string::npos) {
         throw Error(fmt::format(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "image/labelled_sheet.h"
 
@@ -39,9 +40,9 @@ LabelledSheet compose(const SheetPage& page, const Plan& plan,
                       std::span<const Thumbnail> thumbnails, const BatchOutputs& outputs) {
     LabelledSheet sheet{page.title, int(page.columns), 0, 0, {}};
     const int largest = page.columns <= 6 ? 256 : 192;
-    for (size_t i = 0; i < page.count; ++i) {
-        const Item& item = plan.items[page.first + i];
-        const Thumbnail& shown = thumbnails[page.first + i];
+    for (size_t i = 0; i < page.items.size(); ++i) {
+        const Item& item = plan.items[page.items[i]];
+        const Thumbnail& shown = thumbnails[page.items[i]];
         SheetCell& cell = sheet.cells.emplace_back();
         cell.labels = page.is_wedge ? wedge_labels(plan.sweeps, i) : item_labels(item);
         if (shown.width == 0) {
@@ -59,21 +60,31 @@ LabelledSheet compose(const SheetPage& page, const Plan& plan,
 /// Stands for all that the sheet shows.
 std::string key_of(const SheetPage& page, const Plan& plan, std::span<const Thumbnail> thumbnails) {
     std::string content = fmt::format("{}\n{}", page.title, page.columns);
-    for (size_t i = page.first; i < page.first + page.count; ++i)
+    for (const size_t i : page.items)
         content += fmt::format("\n{}\n{}", plan.items[i].name(), thumbnails[i].key);
     return checksum_of(content);
 }
 
 }  // namespace
 
-std::vector<SheetPage> lay_out_sheets(const Plan& plan) {
+std::vector<SheetPage> lay_out_sheets(const Plan& plan, std::span<const Thumbnail> thumbnails) {
     std::vector<SheetPage> pages;
     const size_t items = plan.items.size();
+    std::vector<size_t> in_plan(items);
+    std::iota(in_plan.begin(), in_plan.end(), 0);
+    std::vector<size_t> pictures_first = in_plan;
+    std::ranges::stable_partition(pictures_first,
+                                  [&](size_t i) { return thumbnails[i].width > 0; });
+    const auto part = [](std::span<const size_t> order, size_t first, size_t count) {
+        order = order.subspan(first, count);
+        return std::vector(order.begin(), order.end());
+    };
+
     for (size_t first = 0; first < items; first += per_sheet) {
         const size_t count = min(per_sheet, items - first), number = pages.size() + 1;
         const auto near_square = size_t(std::ceil(sqrt(1.6 * double(count))));
-        pages.push_back({contact_sheet_name(number), fmt::format("Contact sheet {}", number), first,
-                         count, min(near_square, count), false});
+        pages.push_back({contact_sheet_name(number), fmt::format("Contact sheet {}", number),
+                         part(pictures_first, first, count), min(near_square, count), false});
     }
     if (plan.sweeps.empty()) return pages;
 
@@ -83,7 +94,7 @@ std::vector<SheetPage> lay_out_sheets(const Plan& plan) {
     const size_t columns = grid ? across : rounded_up(across, rounded_up(across, max_columns));
     for (size_t first = 0; first < items; first += count) {
         const fs::path folder = fs::path(plan.items[first].name()).parent_path();
-        pages.push_back({folder / "wedge.png", folder, first, count, columns, true});
+        pages.push_back({folder / "wedge.png", folder, part(in_plan, first, count), columns, true});
     }
     return pages;
 }
@@ -97,7 +108,7 @@ void write_sheets(const Plan& plan, std::span<const Thumbnail> thumbnails,
     const Seals before = read_seals(list);
     Seals now;
     size_t contact_sheets = 0;
-    for (const SheetPage& page : lay_out_sheets(plan)) {
+    for (const SheetPage& page : lay_out_sheets(plan, thumbnails)) {
         const std::string key = key_of(page, plan, thumbnails);
         const auto known = before.find(page.file);
         if (known == before.end() || known->second != seal_of(page.file, key))
@@ -105,8 +116,12 @@ void write_sheets(const Plan& plan, std::span<const Thumbnail> thumbnails,
         now[page.file] = seal_of(page.file, key);
         contact_sheets += page.is_wedge ? 0 : 1;
     }
-    while (before.contains(contact_sheet_name(++contact_sheets)))
-        fs::remove(outputs.folder / contact_sheet_name(contact_sheets));
+    while (before.contains(contact_sheet_name(++contact_sheets))) {
+        // The stamp shows that the file is still the sheet that was written.
+        const std::string file = contact_sheet_name(contact_sheets), seal = before.at(file);
+        if (seal == seal_of(file, seal.substr(0, seal.find(' '))))
+            fs::remove(outputs.folder / file);
+    }
     if (now != before) write_seals(list, now);
 }
 

@@ -37,6 +37,7 @@ ItemOutcome survey_item(const Item& item, const BatchOutputs& outputs, Loader& l
         if (record && folder.is_sealed(*record) && loader.confirm(item, *record)) {
             outcome.state = State::finished;
             outcome.frames = record->frames;
+            outcome.warnings = record->warnings;
             if (record->dependencies != recorded) restamped = std::move(record);
         } else {
             const SceneSpec spec = loader.read(item).scene;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/stopwatch.h"
+#include "batch/failures.h"
 #include "batch/farm.h"
 #include "batch/output_folder.h"
 #include "cli/console.h"
@@ -87,6 +88,7 @@ struct Tally {
             skipped += outcome.skipped;
             if (outcome.missing() == 0) continue;
             const bool planned = dry_run && outcome.state != State::failed;
+            if (!planned) failed_items.push_back(i);
             (planned ? to_render : failed) += outcome.missing();
             (planned ? work : failures)
                 .push_back({{"name", plan.items[i].name()},
@@ -96,20 +98,9 @@ struct Tally {
     }
 
     int64_t rendered = 0, skipped = 0, failed = 0, to_render = 0;
+    std::vector<size_t> failed_items;
     Report work = Report::array(), failures = Report::array();
 };
-
-void list_failures(const Report& failures, Console& console) {
-    if (failures.empty()) return;
-    console.fail(fmt::format("{} failed:", counted(std::ssize(failures), "turntable")));
-    for (const Report& failure : failures) {
-        std::string lines = fmt::format("{}\n{}", failure["name"].get<std::string>(),
-                                        failure["error"].get<std::string>());
-        for (size_t end = 0; (end = lines.find('\n', end)) != std::string::npos;)
-            lines.insert(++end, "    ");
-        console.fail(fmt::format("  {}", lines));
-    }
-}
 
 ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Renderer& renderer,
                     Console& console) {
@@ -137,16 +128,17 @@ ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Rendere
                        {"work", tally.work},
                        {"estimated_seconds", result.estimated_seconds}});
         for (const Report& item : options.common.json ? Report::array() : tally.work) {
-            fmt::print("{}: {} ({})\n", item["name"].get<std::string>(),
-                       counted(item["frames"].get<int>(), "frame"),
-                       item["reason"].get<std::string>());
+            print_line(fmt::format("{}: {} ({})", item["name"].get<std::string>(),
+                                   counted(item["frames"].get<int>(), "frame"),
+                                   item["reason"].get<std::string>()));
         }
         std::fflush(stdout);
         summary =
             fmt::format("would render {} in about {} on {}", counted(tally.to_render, "frame"),
                         as_clock(result.estimated_seconds), counted(job.threads, "thread"));
     }
-    list_failures(tally.failures, console);
+    if (!tally.failed_items.empty())
+        console.fail(describe_failures(plan, result.outcomes, tally.failed_items));
     console.conclude(
         fmt::format("{}; {} up to date, {} failed", summary, tally.skipped, tally.failed));
     if (result.has_gallery) {

@@ -91,8 +91,8 @@ bool run_check(const CommonOptions& options, const Words& paths) {
                 if (!variant.empty()) report["variant"] = variant;
                 reports.push_back(report);
                 if (!options.quiet && !options.json)
-                    fmt::print("{}{}{}: {}\n", item.file, variant.empty() ? "" : " as ", variant,
-                               summary);
+                    print_line(fmt::format("{}{}{}: {}", item.file, variant.empty() ? "" : " as ",
+                                           variant, summary));
             });
         }
     }

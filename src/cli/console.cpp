@@ -16,6 +16,10 @@ std::string as_clock(double seconds) {
                         : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+void print_line(std::string_view line, std::FILE* stream) {
+    fmt::print(stream, "{}\n", for_terminal(line));
+}
+
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Console::~Console() { erase_bar(); }
@@ -66,7 +70,7 @@ void Console::progress(double share, size_t number, size_t count) {
 void Console::print(const std::string& line) {
     const std::scoped_lock lock(mutex_);
     erase_bar();
-    fmt::print(stderr, "{}\n", line);
+    print_line(line, stderr);
 }
 
 void Console::erase_bar() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <mutex>
 #include <string>
 
@@ -49,5 +50,8 @@ private:
     std::mutex mutex_;
     Warnings warnings_;
 };
+
+/// Prints a line that may hold users' text.
+void print_line(std::string_view line, std::FILE* stream = stdout);
 
 }  // namespace matprev

@@ -6,6 +6,7 @@
 
 #include "base/diagnostics.h"
 #include "cli/command.h"
+#include "cli/console.h"
 
 namespace matprev {
 namespace {
@@ -50,7 +51,7 @@ void copy_examples(const fs::path& folder) {
         prepare_output(folder / file);
         write_atomically(folder / file, read_bytes(examples_folder() / file));
     }
-    fmt::print(stderr, "Copied {} files into {}\n", files.size(), folder.string());
+    print_line(fmt::format("Copied {} files into {}", files.size(), folder.string()), stderr);
 }
 
 }  // namespace

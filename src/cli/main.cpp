@@ -5,6 +5,7 @@
 
 #include "base/diagnostics.h"
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/report.h"
 
 namespace matprev {
@@ -59,7 +60,7 @@ private:
     }
 
     int fail(const std::string& message) const {
-        fmt::print(stderr, "{}\n", message);
+        print_line(message, stderr);
         const auto asks_for_json = [](const CLI::App* command) {
             const CLI::Option* json = command->get_option_no_throw("--json");
             return json != nullptr && json->count() > 0;

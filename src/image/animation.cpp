@@ -12,7 +12,7 @@
 namespace matprev {
 namespace {
 
-Words encoder_options(const std::string& extension, bool opaque) {
+Words encoder_options(const std::string& extension, int width, int height, bool opaque) {
     if (extension == ".webp") {
         return {"-c:v", "libwebp_anim", "-pix_fmt", "bgra", "-quality",
                 "92",   "-loop",        "0",        "-f",   "webp"};
@@ -33,9 +33,14 @@ Words encoder_options(const std::string& extension, bool opaque) {
             "gif"};
     }
     // Players need 4:2:0, which needs even sizes, and they guess the colours unless told.
+    const std::string even =
+        width % 2 + height % 2 == 0
+            ? ""
+            : fmt::format(
+                  "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,",
+                  width % 2, height % 2);
     const std::string filters =
-        flatten +
-        "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
+        flatten + even +
         "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p,"
         "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
     return {"-vf", filters,     "-c:v",       "libx264", "-crf",
@@ -103,8 +108,7 @@ void Animation::add(const Image& shown) {
     frames_.append(bytes);
 }
 
-void Animation::write(const fs::path& file, double frames_per_second,
-                      const std::string& comment) const {
+std::string Animation::encode(const fs::path& file, double frames_per_second) const {
     Words words{ffmpeg(),
                 "-v",
                 "error",
@@ -121,15 +125,19 @@ void Animation::write(const fs::path& file, double frames_per_second,
                 fmt::format("{}", frames_per_second),
                 "-i",
                 "pipe:0"};
-    append(words, encoder_options(extension_of(file), opaque_));
+    append(words, encoder_options(extension_of(file), width_, height_, opaque_));
     words.emplace_back("/dev/stdout");  // Unlike pipe:1, this lets ffmpeg go back to the header.
-    std::string bytes;
     try {
-        bytes = run_program(std::move(words), frames_);
+        return run_program(std::move(words), frames_);
     } catch (const Error& error) {
         throw Error(
             fmt::format("{}: cannot encode the animation: {}", file.string(), error.what()));
     }
+}
+
+void Animation::write(const fs::path& file, double frames_per_second,
+                      const std::string& comment) const {
+    std::string bytes = encode(file, frames_per_second);
     if (!comment.empty()) add_comment(bytes, extension_of(file), comment);
     write_atomically(file, bytes);
 }

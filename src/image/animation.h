@@ -24,8 +24,11 @@ public:
     /// Takes pixels as a PNG stores them: sRGB from 0 to 1, with straight alpha.
     void add(const Image& shown);
 
-    /// Writes atomically, in the format that the name ends in. It may be called for several files.
+    /// In the format that the name ends in.
     /// WebP keeps alpha; GIF and MP4 show mid grey through it.
+    std::string encode(const fs::path& file, double frames_per_second) const;
+
+    /// Writes atomically, and may be called for several files.
     /// A `comment` of up to 254 bytes goes at the end of the file, as it is.
     void write(const fs::path& file, double frames_per_second,
                const std::string& comment = {}) const;

@@ -1,5 +1,8 @@
 add_host_sources(.)
 
+find_package(OpenColorIO REQUIRED GLOBAL)
+target_link_libraries(matprev_host PRIVATE OpenColorIO::OpenColorIO)
+
 # Open Image Denoise is not linked: it is large, and is loaded when a picture asks for it.
 if(OpenImageDenoise_FOUND)
   target_compile_definitions(matprev_host PUBLIC

@@ -318,6 +318,54 @@ TEST_F(Batch, ARecordInAFolderDoesNotMakeItsOtherFilesTheBatchs) {
     EXPECT_EQ(read_bytes("lib/m0/turntable.gif"), "GIF89a of my own");
 }
 
+TEST_F(Batch, APageOrSheetThatTheUserPutInPlaceOfTheBatchsStays) {
+    write_materials(61);
+    const char* tiny = "--size 4 --samples 1 --shape sphere";
+    batch("lib -o out --frames 1", 0, tiny);
+    paint("out/contact-sheet-2.png", 0.5f);
+    fs::remove("lib/m0.json");
+    batch("lib -o out --frames 1", 0, tiny);
+    EXPECT_EQ(read_image("out/contact-sheet-2.png").image.width, 2);
+    write("out/index.html", "mine");
+    batch("lib -o out --frames 1", 2, tiny);
+    EXPECT_EQ(read_bytes("out/index.html"), "mine");
+}
+
+TEST_F(Batch, OneCauseOfManyFailuresIsToldOnce) {
+    for (int i = 0; i < 20; ++i)
+        write(fmt::format("lib/m{:02}.json", i),
+              R"({"model": "lambert", "color": {"texture": "gone.png"}})");
+    write("lib/a.json", R"({"model": "fong"})");
+    batch("lib -o out --frames 1", 1);
+    EXPECT_EQ(messages.find("gone.png"), messages.rfind("gone.png")) << messages;
+    EXPECT_LT(messages.find("gone.png"), messages.find("fong"));
+    EXPECT_TRUE(mentions(messages, {"21 turntables failed", "m00, m01", "and 8 more", "fong"}));
+    EXPECT_EQ(report["failures"].size(), 21U);
+}
+
+TEST_F(Batch, ControlCharactersInNamesDoNotReachTheTerminal) {
+    write("lib/a\x1b]0;title\a\xC2\x9B.json", R"({"model": "lambert"})");
+    write("lib/b\x1b[2J\r.json", R"({"model": "fong"})");
+    for (const char* command :
+         {"check lib", "batch lib -o out --frames 1 --size 4 --dry-run",
+          "batch lib -o out --frames 1 --size 4", "render lib/b* -o a.png",
+          "test lib --references refs --size 4 --report report", "approve report"}) {
+        const Outcome run = matprev(command);
+        EXPECT_EQ((run.out + run.err).find_first_of("\x1b\a\r\x9B"), std::string::npos) << command;
+        EXPECT_TRUE(mentions(run.out + run.err, {"\\x1b"})) << command;
+    }
+}
+
+TEST_F(Batch, AnOutputThatIsALinkIsWrittenThroughIt) {
+    write_materials(1);
+    write("store/old.png", "old");
+    fs::create_symlink("store/old.png", "a.png");
+    fs::create_symlink("store/new.png", "b.png");
+    ASSERT_EQ(matprev(fmt::format("render lib/m0.json -o a.png -o b.png {}", small)).status, 0);
+    EXPECT_TRUE(fs::is_symlink("a.png") && fs::is_symlink("b.png"));
+    EXPECT_TRUE(same_pixels("store/old.png", "store/new.png"));
+}
+
 TEST_F(Batch, ADryRunListsTheWorkAndWritesNothing) {
     write_materials(3);
     EXPECT_EQ(batch("lib -o out --frames 2 --dry-run"), (Counts{0, 0, 0}));

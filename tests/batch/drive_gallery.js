@@ -22,6 +22,9 @@ window.addEventListener("load", async () => {
   expect("names are text", get("cards").textContent.includes("<img src=x") && pictures().length === 3);
   expect("frames load", (await Promise.all(pictures().map(loads))).every(Boolean));
 
+  const tiles = [...get("cards").children];
+  expect("failed tiles come last, with their reason", tiles.slice(0, 3).every(tile => tile.querySelector("img")) && tiles[3].textContent.includes("fong"));
+
   const first = cards();
   scrollTo(0, document.body.scrollHeight);
   dispatchEvent(new Event("scroll"));

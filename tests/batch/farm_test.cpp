@@ -105,6 +105,23 @@ TEST_F(Farm, AFullDiskStopsTheBatchAndLosesNothing) {
     EXPECT_EQ(batch("lib -o out --frames 12"), (Counts{36 - frames, frames, 0}));
 }
 
+TEST_F(Farm, SlurmArraysStopAtAThousandTasksAndKeepTheUsersThrottle) {
+    write_materials(1);
+    write("bin/sbatch", "#!/bin/sh\necho \"$*\" >>calls; cat >>scripts; wc -l <calls\n");
+    fs::permissions("bin/sbatch", fs::perms::owner_all);
+    const Outcome run =
+        shell(fmt::format("PATH=$PWD/bin:$PATH {} batch lib -o out --frames 3000 --slurm --shards "
+                          "2500 --sbatch=--array=%5",
+                          program));
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_EQ(shell("sed 's/.*[.]log //' calls").out,
+              "--array=1-1000%5 --parsable\n"
+              "--array=1-1000%5 --dependency=afterany:1 --parsable\n"
+              "--array=1-500%5 --dependency=afterany:1:2 --parsable\n"
+              "--dependency=afterany:1:2:3 --parsable\n");
+    EXPECT_TRUE(mentions(read_bytes("scripts"), {"$((SLURM_ARRAY_TASK_ID + 2000))/2500"}));
+}
+
 TEST_F(Farm, SlurmGivesTheSamePixelsAfterATaskIsKilled) {
     write_materials(4);
     const Outcome run = shell(fmt::format("'" SOURCE_DIR "/tools/slurm-node' bash '" SOURCE_DIR

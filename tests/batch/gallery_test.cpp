@@ -29,7 +29,7 @@ TEST_F(Gallery, AnimationsKeepColoursAndOrderAndLoop) {
         }));
     }
     for (const auto& [file, height] : {std::pair{"a.gif", size_t{15}}, {"a.mp4", 16}}) {
-        animation.write(file, 12);
+        animation.write(file, 12, "a comment");
         const std::string pixels = decode(file);
         ASSERT_EQ(pixels.size(), 3 * side * height * 4) << file;
         for (size_t i = 0; i < 9; ++i) {
@@ -41,12 +41,21 @@ TEST_F(Gallery, AnimationsKeepColoursAndOrderAndLoop) {
     }
     EXPECT_TRUE(mentions(read_bytes("a.gif"), {std::string_view("NETSCAPE2.0\3\1\0\0", 15)}));
 
-    animation.write("a.webp", 12);
+    animation.write("a.webp", 12, "a comment");
     const auto webp = OIIO::ImageInput::open("a.webp");
     ASSERT_TRUE(webp);
     EXPECT_EQ(webp->spec().nchannels, 4);
     EXPECT_EQ(webp->spec().get_int_attribute("webp:LoopCount", 0), 0);
     EXPECT_TRUE(webp->seek_subimage(2, 0));
+}
+
+TEST_F(Gallery, AnMp4OfOddSizeHasNoBlackEdge) {
+    Animation animation;
+    animation.add(generate(15, 15, [](int, int) { return Rgba{Rgb(0.8f), 1}; }));
+    animation.write("a.mp4", 12, "a comment");
+    const std::string pixels = decode("a.mp4");
+    ASSERT_EQ(pixels.size(), 16U * 16 * 4);
+    EXPECT_TRUE(std::ranges::all_of(pixels, [](uint8_t code) { return code > 195; }));
 }
 
 TEST_F(Gallery, AnimationsFollowTheirFramesWithoutRenderingThemAgain) {

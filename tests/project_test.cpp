@@ -64,9 +64,9 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
          {"image", "mesh", "import", "scene", "render", "post", "regression", "batch", "analysis",
           "viewer"}}};
     const std::set<std::pair<std::string, std::string>> upward{
-        {"json/values.cpp", "spec/reference.h"},
+
         {"spec/material.cpp", "import/hlsl/shader_material.h"},
-        {"kernel/geometry/tracer.h", "kernel/path/film.h"}};
+    };
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;

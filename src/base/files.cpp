@@ -44,9 +44,8 @@ void refuse_other_kinds(const fs::path& file) {
         if (contains(extensions, extension_of(file)))
             throw Error(fmt::format("{}: {}", file.string(), message));
     };
-    refuse({".3ds", ".abc", ".blend", ".dae", ".fbx", ".glb", ".gltf", ".ply", ".stl", ".usd",
-            ".usda", ".usdc", ".usdz"},
-           "meshes are read from OBJ only\n  export it as OBJ");
+    refuse({".3ds", ".abc", ".blend", ".dae", ".usd", ".usda", ".usdc", ".usdz"},
+           "this format is not read\n  export it as glTF, FBX, OBJ, PLY or STL");
     refuse({".exr", ".hdr", ".jpeg", ".jpg", ".png", ".tga", ".tif", ".tiff"},
            "this is an image\n  name it in a material as a texture, or light with it by --env");
 }

@@ -177,7 +177,7 @@ ExitStatus run(BatchOptions& options) {
     for (Text warning : plan.warnings) console.warn(warning);
     if (!plan.ignored.empty()) {
         console.conclude(fmt::format("passing over {} with no material or scene, such as {}",
-                                     counted(std::ssize(plan.ignored), "JSON file"),
+                                     counted(std::ssize(plan.ignored), "file"),
                                      plan.ignored.front().string()));
     }
     if (!options.slurm && !options.print_commands)
@@ -229,7 +229,9 @@ void add_batch_command(Commands& commands) {
                                    "materials -o gallery --frames 36 --animation gif");
     auto& options = command.make<BatchOptions>();
     BatchJob& job = options.job;
-    command.texts("inputs", "PATH", options.inputs.paths, "Folders, materials, scenes or manifests")
+    command
+        .texts("inputs", "PATH", options.inputs.paths,
+               "Folders, materials, models, scenes or manifests")
         .required();
     command.path("-o,--output", "DIR", job.outputs.folder, "Gets NAME/####.png and index.html")
         .required();

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "import/importers.h"
 #include "inputs/plan.h"
 #include "inputs/search.h"
 #include "render/renderer.h"
@@ -23,7 +24,7 @@ float check_energy(const std::string& file, const SceneSpec& scene, const Kernel
             if (!peak.is_scaled_down) continue;
             const std::string name =
                 object.materials.size() > 1
-                    ? fmt::format("\"{}\"", excerpt(object.mesh->mesh.slot_names[slot]))
+                    ? fmt::format("\"{}\"", excerpt(object.model->slot_names[slot]))
                     : std::string(material.model->text.name);
             warnings.push_back(fmt::format(
                 "{}: {} reflects more than it receives: {:.2f} times as much, seen {} degrees from "
@@ -49,18 +50,18 @@ std::string check_item(const Item& item, Renderer& renderer, Console& console, R
         check_energy(file, renderer.spec(), *renderer.kernel().api, assets, warnings);
     for (const std::string& warning : warnings) console.warn(warning);
     report["warnings"] = warnings;
-    if (extension_of(file) != ".obj") return "ok";
+    if (!is_model(file)) return "ok";
 
-    const Mesh& mesh = assets.objects.front().mesh->mesh;
-    report["triangles"] = mesh.triangles.size();
-    report["area"] = mesh.area();
-    report["materials"] = mesh.slot_names;
-    return fmt::format("ok, {} triangles, area {:.6g}", mesh.triangles.size(), mesh.area());
+    const TracedModel& model = *assets.objects.front().model;
+    report["triangles"] = model.triangle_count();
+    report["area"] = model.area();
+    report["materials"] = model.slot_names;
+    return fmt::format("ok, {} triangles, area {:.6g}", model.triangle_count(), model.area());
 }
 
 /// A folder or a manifest stands for all that `batch` would render of it.
 std::vector<Item> items_of(const std::string& path, Models models) {
-    if (fs::is_directory(path) || kind_of(path, models) == FileKind::manifest)
+    if (fs::is_directory(path) || is_imported(path) || kind_of(path, models) == FileKind::manifest)
         return find_inputs({{path}}, models).items;
     return {{path, path, std::make_shared<Variant>()}};
 }
@@ -111,7 +112,7 @@ void add_check_command(Commands& commands) {
         commands.add("check", "Validate files without rendering", "materials teapot.obj");
     auto& common = command.make<CommonOptions>();
     auto& files = command.make<std::vector<std::string>>();
-    command.texts("files", "PATH", files, "Scenes, materials, OBJ meshes, folders or manifests")
+    command.texts("files", "PATH", files, "Scenes, materials, models, folders or manifests")
         .required();
     add_output_options(command, common);
     command.runs(

@@ -39,7 +39,7 @@ void add_stage_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
     const Option shape = command.text("--shape", "sphere|ball", scene.stage.shape,
                                       "Show a material on this shape (default: ball)");
-    command.text("--mesh", "FILE", scene.stage.mesh, "Show a material on this OBJ mesh")
+    command.text("--mesh", "FILE", scene.stage.mesh, "Show a material on this model")
         .excludes(shape);
     shorthands.flag("--smooth", "objects.0.smooth",
                     "Smooth a mesh that has no normals or smoothing groups");

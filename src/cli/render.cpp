@@ -121,7 +121,8 @@ void run_turntable(const CommonOptions& common, const RenderOptions& options) {
 }
 
 void add_input_and_outputs(Command& command, RenderOptions& options, Command::Text output_help) {
-    command.text("input", "FILE", options.input, "A scene, a material or an OBJ mesh").required();
+    command.text("input", "FILE", options.input, "A scene, a material, a model or a folder of maps")
+        .required();
     command
         .repeated("-o,--output", "FILE", output_help,
                   [&](Command::Text file) { options.outputs.push_back(file); })

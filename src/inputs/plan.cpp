@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/lists.h"
+#include "import/importers.h"
 #include "inputs/search.h"
 
 namespace matprev {
@@ -21,16 +22,6 @@ void check_count(size_t items) {
         throw Error(fmt::format("this batch has more than {} turntables\n  split it into several",
                                 max_items));
     }
-}
-
-/// One folder's name, which Windows can read from a share too.
-std::string as_folder_name(std::string text) {
-    const auto unsafe = [](unsigned char c) {
-        return c < ' ' || std::string_view(R"(/\:*?"<>|)").find(char(c)) != std::string::npos;
-    };
-    std::ranges::replace_if(text, unsafe, '_');
-    if (text.empty() || text.starts_with('.')) text.insert(text.begin(), '_');
-    return text;
 }
 
 /// Every pair, with `inner` changing fastest. `separator` joins their names.
@@ -108,7 +99,10 @@ void require_distinct_names(const std::vector<Item>& items) {
 
 Plan find_inputs(const InputPaths& request, Models models) {
     // A fault that all items share is bad usage, and not a list of failures.
-    if (!request.stage.mesh.empty()) require_file(request.stage.mesh);
+    if (!request.stage.mesh.empty()) {
+        Disk disk;
+        require_file(split_name(request.stage.mesh, disk).file);
+    }
     if (fs::path(request.stage.environment).has_extension())
         require_file(request.stage.environment);
 
@@ -120,7 +114,7 @@ Plan find_inputs(const InputPaths& request, Models models) {
         // As in `batch library/*`, which names textures and notes too.
         if (found.empty())
             plan.warnings.push_back(
-                fmt::format("{}: there are no materials or scenes here", path.string()));
+                fmt::format("{}: there are no materials, models or scenes here", path.string()));
         for (Input& input : found) {
             input.source = source;
             inputs.push_back(std::move(input));
@@ -143,7 +137,7 @@ Plan find_inputs(const InputPaths& request, Models models) {
     settle_names(inputs);
 
     std::map<std::pair<size_t, FileKind>, SharedVariants> variants;
-    for (const Input& input : inputs) {
+    for (const Input& input : split_into_parts(std::move(inputs))) {
         SharedVariants& shown = variants[{input.source, input.kind}];
         if (shown.empty()) shown = variants_of(manifests[input.source], request, input.kind);
         check_count(plan.items.size() + shown.size());

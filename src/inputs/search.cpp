@@ -7,7 +7,9 @@
 #include <set>
 
 #include "base/lists.h"
+#include "image/read.h"
 #include "import/importers.h"
+#include "import/texture_set/texture_set.h"
 #include "spec/material.h"
 
 namespace matprev {
@@ -45,8 +47,8 @@ fs::path folder_of(const Input& input) {
 }
 
 std::vector<Group> namesakes(std::vector<Input>& inputs) {
-    std::map<std::pair<size_t, std::string>, Group> by_name;
-    for (Input& input : inputs) by_name[{input.source, input.name}].push_back(&input);
+    std::map<std::tuple<size_t, std::string, std::string>, Group> by_name;
+    for (Input& input : inputs) by_name[{input.source, input.name, input.part}].push_back(&input);
     std::vector<Group> groups;
     for (auto& [name, group] : by_name) {
         if (group.size() > 1) groups.push_back(std::move(group));
@@ -87,7 +89,41 @@ bool leads_back(const fs::path& path, int depth) {
     return false;
 }
 
+Words parts_of(const fs::path& path) {
+    Disk disk;
+    return fs::is_directory(path) ? texture_set_names(path, disk) : Words();
+}
+
+/// The texture sets under `root`, apart from the maps that lie with one of the `others`.
+std::vector<Input> find_texture_sets(const fs::path& root, const std::vector<Input>& others) {
+    std::set<fs::path> folders, taken;
+    for (const fs::path& image : find_files(root, is_image_name)) {
+        const fs::path folder = image.parent_path();
+        folders.insert(lowercase(folder.filename().string()) == "textures" ? folder.parent_path()
+                                                                           : folder);
+    }
+    for (const Input& other : others)
+        taken.insert(other.file.lexically_relative(root).parent_path());
+    std::vector<Input> sets;
+    for (const fs::path& folder : folders) {
+        const fs::path whole = folder.empty() ? root : root / folder;
+        if (taken.contains(folder) || parts_of(whole).empty()) continue;
+        sets.push_back(
+            {folder.empty() ? fs::canonical(root).filename() : folder, whole, FileKind::material});
+    }
+    return sets;
+}
+
 }  // namespace
+
+std::string as_folder_name(std::string text) {
+    const auto unsafe = [](unsigned char c) {
+        return c < ' ' || std::string_view(R"(/\:*?"<>|)").find(char(c)) != std::string::npos;
+    };
+    std::ranges::replace_if(text, unsafe, '_');
+    if (text.empty() || text.starts_with('.')) text.insert(text.begin(), '_');
+    return text;
+}
 
 std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs::path&)) {
     std::vector<fs::path> files;
@@ -107,7 +143,7 @@ std::vector<fs::path> find_files(const fs::path& folder, bool (*wanted)(const fs
 }
 
 FileKind kind_of(const fs::path& file, Models models) {
-    if (extension_of(file) == ".obj") return FileKind::mesh;
+    if (is_model(file)) return FileKind::mesh;
     if (is_imported(file)) return FileKind::material;
     constexpr size_t max_megabytes = 16;
     Disk disk;
@@ -122,30 +158,61 @@ FileKind kind_of(const fs::path& file, Models models) {
 
 std::vector<Input> search_path(const fs::path& path, Models models, BareShaders bare_shaders,
                                std::vector<fs::path>& ignored) {
-    if (!fs::is_directory(path)) {
-        require_file(path);
-        const FileKind kind = kind_of(path, models);
-        if (kind == FileKind::other && !is_json(path)) return {};
-        return {{name_of(path.filename()), path, kind}};
+    Disk disk;
+    const auto [whole, part] = split_name(path, disk);
+    if (!fs::is_directory(whole)) {
+        require_file(whole);
+        const FileKind kind = kind_of(whole, models);
+        if (kind == FileKind::other && !is_json(whole)) return {};
+        return {{name_of(whole.filename()), whole, kind, part}};
     }
-    std::vector<Input> inputs;
-    for (const fs::path& file :
-         find_files(path, [](const fs::path& one) { return is_json(one) || is_imported(one); })) {
+    if (!part.empty()) return {{fs::canonical(whole).filename(), whole, FileKind::material, part}};
+
+    std::vector<Input> inputs, meshes;
+    const auto is_candidate = [](const fs::path& one) {
+        return is_json(one) || is_imported(one) || is_model(one);
+    };
+    for (const fs::path& file : find_files(path, is_candidate)) {
         if (bare_shaders == BareShaders::skip && extension_of(file) == ".shader") continue;
         const FileKind kind = kind_of(path / file, models);
-        if (kind == FileKind::material || kind == FileKind::scene) {
-            inputs.push_back({name_of(file), path / file, kind});
-        } else {
+        if (kind == FileKind::manifest || kind == FileKind::other) {
             ignored.push_back(path / file);
+        } else {
+            (kind == FileKind::mesh ? meshes : inputs)
+                .push_back({name_of(file), path / file, kind});
         }
+    }
+    const auto is_download = [](const Input& input) { return extension_of(input.file) == ".mtlx"; };
+    if (std::ranges::all_of(inputs, is_download)) {
+        append(inputs, meshes);
+        append(inputs, find_texture_sets(path, inputs));
+    } else {
+        for (const Input& mesh : meshes) ignored.push_back(mesh.file);
     }
     return inputs;
 }
 
+std::vector<Input> split_into_parts(std::vector<Input> inputs) {
+    std::vector<Input> split;
+    for (Input& input : inputs) {
+        const Words parts = input.part.empty() ? parts_of(input.file) : Words{input.part};
+        if (input.part.empty() && parts.size() < 2) {
+            split.push_back(std::move(input));
+            continue;
+        }
+        for (const std::string& part : parts) {
+            split.push_back({input.name + '/' + as_folder_name(part),
+                             input.file.string() + '#' + part, input.kind, part, input.source});
+        }
+    }
+    return split;
+}
+
 void settle_names(std::vector<Input>& inputs) {
-    std::set<std::pair<size_t, std::string>> seen;
+    std::set<std::tuple<size_t, std::string, std::string>> seen;
     std::erase_if(inputs, [&](const Input& input) {
-        return !seen.emplace(input.source, folder_of(input) / input.file.filename()).second;
+        return !seen.emplace(input.source, folder_of(input) / input.file.filename(), input.part)
+                    .second;
     });
     std::ranges::for_each(namesakes(inputs), prefix_folders);
     std::ranges::for_each(namesakes(inputs), append_extensions);

@@ -15,16 +15,24 @@ struct Input {
     std::string name;  ///< Its folder within the output.
     fs::path file;
     FileKind kind;
-    size_t source = 0;  ///< Which manifest named it, or 0 for the command line.
+    std::string part{};  ///< One material among several, or a variant of a model.
+    size_t source = 0;   ///< Which manifest named it, or 0 for the command line.
 };
 
 /// Whether a .shader file in a folder counts as a material, with its default properties.
 enum class BareShaders : uint8_t { include, skip };
 
 /// The file itself unless it is of a foreign format, or the materials and scenes under a folder.
-/// JSON files there that are neither are added to `ignored`.
+/// Among JSON or Unity materials, models and folders of maps are what those use; elsewhere they are
+/// inputs too. The JSON files and models that are passed over are added to `ignored`.
 std::vector<Input> search_path(const fs::path& path, Models models, BareShaders bare_shaders,
                                std::vector<fs::path>& ignored);
+
+/// The inputs, with each file or folder that holds several materials replaced by those.
+std::vector<Input> split_into_parts(std::vector<Input> inputs);
+
+/// One folder's name, which Windows can read from a share too.
+std::string as_folder_name(std::string text);
 
 /// Sorts by name, drops repeats, and tells apart different files that have one name.
 void settle_names(std::vector<Input>& inputs);

@@ -1,7 +1,8 @@
 add_host_sources(.)
 
-find_package(OpenColorIO REQUIRED GLOBAL)
-target_link_libraries(matprev_host PRIVATE OpenColorIO::OpenColorIO)
+# Debian 12's CMake package for OpenColorIO names folders that do not exist.
+find_library(opencolorio OpenColorIO REQUIRED)
+target_link_libraries(matprev_host PRIVATE ${opencolorio})
 
 # Open Image Denoise is not linked: it is large, and is loaded when a picture asks for it.
 if(OpenImageDenoise_FOUND)

@@ -9,6 +9,7 @@
 
 #include "base/stopwatch.h"
 #include "image/write.h"
+#include "import/importers.h"
 
 namespace matprev {
 namespace {
@@ -94,7 +95,9 @@ private:
 }  // namespace
 
 void watch(Renderer& renderer, const WatchJob& job, const Listener& listener) {
-    if (!fs::is_directory(job.request.file)) require_file(job.request.file);
+    Disk disk;
+    if (const fs::path file = split_name(job.request.file, disk).file; !fs::is_directory(file))
+        require_file(file);
     std::ranges::for_each(job.outputs, require_image_format);
     Watcher(renderer, job, listener).run();
 }

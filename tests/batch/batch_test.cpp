@@ -75,7 +75,7 @@ TEST_F(Batch, OnlyMaterialsAndScenesAreTakenFromAFolder) {
     EXPECT_EQ(planned({"lib/", "./lib/scene.json"}), planned({"lib"}));
     fs::create_directory("empty");
     EXPECT_EQ(planned({"lib/notes.txt", "empty", "lib/scene.json"}), Texts{"scene"});
-    EXPECT_TRUE(mentions(error_of([] { planned({"empty"}); }), {"no materials or scenes"}));
+    EXPECT_TRUE(mentions(error_of([] { planned({"empty"}); }), {"no materials, models or scenes"}));
 }
 
 TEST_F(Batch, NamesakesDoNotOverwriteEachOther) {
@@ -93,6 +93,19 @@ TEST_F(Batch, TheOutputMayLieInsideTheInput) {
         EXPECT_EQ(batch(arguments), (Counts{4, 0, 0}));
         EXPECT_EQ(batch(arguments), (Counts{0, 4, 0}));
     }
+}
+
+TEST_F(Batch, ModelsAndTextureSetsAreInputsUnlessTheyLieAmongMaterials) {
+    write("in/chair/chair.obj", "v -1 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+    for (const std::string set :
+         {"chair/textures/chair", "oak.2k/textures/oak", "export/lid", "export/pot"}) {
+        for (const char* map : {"_BaseColor.png", "_Roughness.png"}) paint("in/" + set + map, 0.5f);
+    }
+    EXPECT_EQ(planned({"in"}), (Texts{"chair/chair", "export/lid", "export/pot", "oak.2k"}));
+    EXPECT_EQ(batch("in -o out --frames 1"), (Counts{4, 0, 0}));
+    EXPECT_EQ(planned({"in/oak.2k/", "in/export#pot"}), (Texts{"export/pot", "oak.2k"}));
+    write("in/clay.json", R"({"model": "lambert"})");
+    EXPECT_EQ(planned({"in"}), Texts{"clay"});
 }
 
 TEST_F(Batch, AManifestCrossesItsLists) {

@@ -125,14 +125,14 @@ TEST_F(Inputs, WhatIsPastALimitIsRefusedBeforeItFillsMemory) {
     for (int corner = 0; corner < 10001; ++corner) face += " 1";
     write("face.obj", face);
     write("line.obj", std::string(size_t{17} << 20, 'v'));
-    write("chair.fbx", "Kaydara FBX Binary");
+    write("chair.usdz", "Kaydara FBX Binary");
 
     const std::vector<std::pair<std::string, std::string_view>> cases{
         {"m.json --size 100000x100000", "to 16384"},
         {"m.json --samples 4000000000", "to 65536"},
         {"m.json --frames 1000000000", "to 100000"},
         {"m.json --env huge.hdr", "limits are"},
-        {"m.json --mesh chair.fbx", "OBJ only"},
+        {"m.json --mesh chair.usdz", "export it as glTF"},
         {"huge.hdr", "this is an image"},
         {"huge.json", "past the limit"},
         {"huge.obj", "past the limit"},

@@ -16,8 +16,11 @@ struct ImportOptions : CommonOptions {
 /// Makes every path relative to `folder`, and lists the files that they name.
 void rebase_paths(Node& node, const fs::path& folder, Disk& disk, std::vector<fs::path>& files) {
     for (Node& child : node.children) rebase_paths(child, folder, disk, files);
-    if (!node.is(Node::Kind::text) || (node.key != "texture" && node.key != "file")) return;
-    const fs::path file = files.emplace_back(to_path(node, disk));
+    if (!node.is(Node::Kind::text) ||
+        (node.key != "texture" && node.key != "file" && node.key != link_key))
+        return;
+    const fs::path file = to_path(node, disk);
+    if (node.key != link_key && !has_tiles(file)) files.push_back(file);
     // Only the folders' links are followed, so that the file keeps its name.
     node.text = (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename())
                     .lexically_normal()

@@ -28,7 +28,7 @@ public:
     }
 
     /// Numbers the textures that `bytecode` reads as they are in `used`, which it adds them to.
-    void list_textures(Bytecode& bytecode, std::vector<MaterialTexture>& used) {
+    void list_textures(Bytecode& bytecode, std::vector<TextureRequest>& used) {
         for (std::vector<Instruction>& section : bytecode.code) {
             for (Instruction& step : section) {
                 if (step.op != Op::texture && step.op != Op::texel_size) continue;
@@ -43,10 +43,10 @@ public:
     MaterialGraph merged;
 
 private:
-    MaterialTexture request_for(uint32_t index) const {
+    TextureRequest request_for(uint32_t index) const {
         const auto& [spec, kind] = merged.textures[index];
-        return {spec, TextureKey::use_of(
-                          kind, encoded_.contains(index) ? color_space_ : ColorSpace::linear)};
+        return {spec,
+                texture_use(kind, encoded_.contains(index) ? color_space_ : ColorSpace::linear)};
     }
 
     Values copy(const Expression& expression) {

@@ -6,11 +6,6 @@
 
 namespace matprev {
 
-struct MaterialTexture {
-    TextureSpec spec;
-    TextureKey::Use use;
-};
-
 /// A material's expressions and its height map, compiled into one program.
 class MaterialProgram {
 public:
@@ -19,7 +14,7 @@ public:
     MaterialProgram(const MaterialSpec& material, ColorSpace color_space);
 
     /// Those that it reads.
-    const std::vector<MaterialTexture>& textures() const { return textures_; }
+    const std::vector<TextureRequest>& textures() const { return textures_; }
     /// ParamValue::output for each parameter, and then for the normal.
     const std::vector<int32_t>& outputs() const { return outputs_; }
     uint32_t uses() const { return parameters_.uses; }
@@ -29,7 +24,7 @@ public:
 
 private:
     Bytecode parameters_, opacity_;
-    std::vector<MaterialTexture> textures_;
+    std::vector<TextureRequest> textures_;
     std::vector<int32_t> outputs_;
     std::vector<ParamValue> loaded_;
     std::string place_;

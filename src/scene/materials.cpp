@@ -6,11 +6,11 @@
 
 namespace matprev {
 
-std::vector<MaterialTexture> textures_of(const MaterialSpec& material, ColorSpace color_space) {
-    std::vector<MaterialTexture> textures;
+std::vector<TextureRequest> textures_of(const MaterialSpec& material, ColorSpace color_space) {
+    std::vector<TextureRequest> textures;
     const auto add = [&](const ParamSpec& parameter, ParamKind kind) {
         if (parameter.texture)
-            textures.push_back({*parameter.texture, TextureKey::use_of(kind, color_space)});
+            textures.push_back({*parameter.texture, texture_use(kind, color_space)});
     };
     for (size_t i = 0; i < material.parameters.size(); ++i)
         add(material.parameters[i], material.model->parameters[i].kind);
@@ -20,16 +20,16 @@ std::vector<MaterialTexture> textures_of(const MaterialSpec& material, ColorSpac
     return textures;
 }
 
-Materials::Materials(Textures textures, ColorSpace color_space)
+Materials::Materials(LoadedTextures textures, ColorSpace color_space)
     : color_space_(color_space), textures_(std::move(textures)) {}
 
-ParamValue Materials::to_value(const ParamSpec& parameter, TextureKey::Use use) const {
+ParamValue Materials::to_value(const ParamSpec& parameter, TextureUse use) const {
     ParamValue value;
-    const bool encoded = use == TextureKey::Use::gamma_color;
+    const bool encoded = use == TextureUse::gamma_color;
     value.constant = encoded ? encode_srgb(parameter.constant) : parameter.constant;
     value.low = encoded ? encode_srgb(parameter.low) : parameter.low;
     if (const auto& texture = parameter.texture) {
-        value.texture = textures_.at({*texture, use})->view();
+        value.texture = textures_.view(*texture, use);
         value.tiling = texture->tiling;
         value.offset = texture->offset;
     }
@@ -37,7 +37,7 @@ ParamValue Materials::to_value(const ParamSpec& parameter, TextureKey::Use use) 
 }
 
 ParamValue Materials::to_direction(const ParamSpec& parameter) const {
-    ParamValue map = to_value(parameter, TextureKey::Use::data);
+    ParamValue map = to_value(parameter, TextureUse::data);
     if (parameter.texture) map.constant = map.constant * slope_signs(*parameter.texture);
     return map;
 }
@@ -46,10 +46,9 @@ MaterialView Materials::add(const MaterialSpec& material) {
     std::vector<ParamValue>& values = values_.emplace_back();
     for (size_t i = 0; i < material.parameters.size(); ++i) {
         const ParamKind kind = material.model->parameters[i].kind;
-        values.push_back(
-            kind == ParamKind::direction
-                ? to_direction(material.parameters[i])
-                : to_value(material.parameters[i], TextureKey::use_of(kind, color_space_)));
+        values.push_back(kind == ParamKind::direction
+                             ? to_direction(material.parameters[i])
+                             : to_value(material.parameters[i], texture_use(kind, color_space_)));
     }
     const ParamValue normal_map = to_direction(material.normal_map);
     MaterialView view{material.model_index, values, normal_map,

@@ -10,12 +10,12 @@ namespace matprev {
 class ShaderPrograms;
 
 /// Every texture that shading the material reads.
-std::vector<MaterialTexture> textures_of(const MaterialSpec& material, ColorSpace color_space);
+std::vector<TextureRequest> textures_of(const MaterialSpec& material, ColorSpace color_space);
 
 /// Owns what MaterialViews point to.
 class Materials {
 public:
-    Materials(Textures textures, ColorSpace color_space);
+    Materials(LoadedTextures textures, ColorSpace color_space);
 
     MaterialView add(const MaterialSpec& material);
 
@@ -23,14 +23,14 @@ public:
     MaterialView add_painted(std::shared_ptr<const Texture> texture, Models models);
 
 private:
-    ParamValue to_value(const ParamSpec& parameter, TextureKey::Use use) const;
+    ParamValue to_value(const ParamSpec& parameter, TextureUse use) const;
     ParamValue to_direction(const ParamSpec& parameter) const;
 
     void add_graph(const MaterialSpec& material, MaterialView& view);
     void add_shader(const ShaderSpec& spec, MaterialView& view);
 
     ColorSpace color_space_;
-    Textures textures_;
+    LoadedTextures textures_;
     std::vector<std::shared_ptr<const Texture>> painted_;
     std::deque<std::vector<ParamValue>> values_;
     std::vector<std::shared_ptr<MaterialProgram>> graphs_;

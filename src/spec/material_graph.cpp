@@ -19,14 +19,6 @@ Value area_between(const Values& a, const Values& b) {
     return apply(Op::absolute, a[0] * b[1] - a[1] * b[0]);
 }
 
-bool is_same_lookup(const TextureSpec& a, const TextureSpec& b) {
-    const auto key = [](const TextureSpec& x) {
-        return std::tie(x.file, x.encoding, x.channel, x.tiling, x.offset, x.sampler, x.max_side,
-                        x.embedded, x.opacity);
-    };
-    return key(a) == key(b);
-}
-
 std::array<uint32_t, 3> ids_of(const Values& vector) {
     return {vector[0].id, vector[1].id, vector[2].id};
 }
@@ -88,12 +80,12 @@ Values MaterialGraph::normal_to(Space target, const Values& normal) {
 }
 
 uint32_t MaterialGraph::add_texture(const TextureSpec& spec, ParamKind kind) {
-    const auto index = size_t(std::ranges::find_if(textures,
-                                                   [&](const GraphTexture& known) {
-                                                       return known.kind == kind &&
-                                                              is_same_lookup(known.spec, spec);
-                                                   }) -
-                              textures.begin());
+    const auto index =
+        size_t(std::ranges::find_if(textures,
+                                    [&](const GraphTexture& known) {
+                                        return known.kind == kind && known.spec == spec;
+                                    }) -
+               textures.begin());
     if (index == max_textures)
         throw Error(fmt::format("{}: the material has more than {} textures", spec.place, index));
     if (index == textures.size()) textures.push_back({spec, kind});

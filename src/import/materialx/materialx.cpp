@@ -1,9 +1,13 @@
-// From a MaterialX document's `open_pbr_surface` to the material that says the same.
+// From a material of a MaterialX document to the JSON that says the same.
+
+#include "import/materialx/materialx.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/importers.h"
-#include "import/materialx/graph.h"
+#include "import/materialx/surfaces.h"
+#include "spec/material_fold.h"
 
 namespace matprev {
 namespace materialx {
@@ -11,218 +15,261 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool is_a(Element element, std::string_view kind) { return element.name() == kind; }
+struct Entry {
+    std::string name;
+    Element element;
+};
 
 /// The elements that pass `test`, at the top of the document or in a node graph.
 template <class Test>
-std::vector<Element> find_all(Element root, Test test) {
-    std::vector<Element> found;
-    for (const Element top : root.children()) {
-        if (test(top)) found.push_back(top);
-        if (is_a(top, "nodegraph") && !top.attribute("nodedef"))
-            std::ranges::copy_if(top.children(), std::back_inserter(found), test);
+std::vector<Entry> find_all(const Document& document, Test test) {
+    std::vector<Entry> found;
+    for (const Element top : document.top_level()) {
+        if (test(top)) found.push_back({top.attribute("name").value(), top});
+        if (!is_a(top, "nodegraph") || document.is_implementation(top)) continue;
+        for (const Element inner : top.children()) {
+            if (test(inner))
+                found.push_back(
+                    {fmt::format("{}.{}", text_of(top, "name"), text_of(inner, "name")), inner});
+        }
     }
     return found;
 }
 
-struct Choice {
-    Element surface;
-    std::string name;
-};
-
-/// The first material with an OpenPBR surface, or such a surface without a material.
-Choice choose_surface(Graph& graph) {
-    std::vector<Element> candidates =
-        find_all(graph.root(), [](Element one) { return is_a(one, "surfacematerial"); });
-    if (candidates.empty()) {
-        candidates = find_all(graph.root(), [](Element one) {
-            return text_of(one, "type") == "surfaceshader" && !is_a(one, "output") &&
-                   !is_a(one, "input");
+/// Materials; failing that, shaders; and failing those, the outputs of patterns.
+std::vector<Entry> list_entries(const Document& document) {
+    for (const std::string_view type : {"material", "surfaceshader"}) {
+        std::vector<Entry> found = find_all(document, [&](Element one) {
+            return text_of(one, "type") == type && !is_a(one, "output") && !is_a(one, "input");
         });
+        if (!found.empty()) return found;
     }
-    const auto surface_of = [&](Element one) {
-        return is_a(one, "surfacematerial") ? graph.node_behind(graph.input(one, "surfaceshader"))
-                                            : one;
-    };
-    const auto chosen = std::ranges::find_if(
-        candidates, [&](Element one) { return is_a(surface_of(one), "open_pbr_surface"); });
-    if (chosen == candidates.end()) {
-        const Element other = candidates.empty() ? Element() : surface_of(candidates.front());
-        if (!other) graph.fail(graph.root(), "the document has no surface");
-        graph.fail(other, fmt::format("found {}", describe(other)),
-                   "matprev reads <open_pbr_surface>; export the material as OpenPBR");
-    }
-    for (const Element other : candidates) {
-        if (other != *chosen)
-            graph.warn(other, fmt::format("{} is ignored; showing {}", describe(other),
-                                          describe(*chosen)));
-    }
-    if (is_a(*chosen, "surfacematerial")) graph.warn_of_other_inputs(*chosen);
-    return {surface_of(*chosen), chosen->attribute("name").value()};
+    return find_all(document, [](Element one) { return is_a(one, "output"); });
 }
 
-/// Writes one input of the surface as JSON would give it.
+Entry choose_entry(Document& document, const std::string& name) {
+    const std::vector<Entry> entries = list_entries(document);
+    if (entries.empty()) document.fail(document.root(), "the document has no surface");
+    Words names;
+    for (const Entry& entry : entries) names.push_back(entry.name);
+    if (!name.empty()) {
+        const auto found = std::ranges::find(entries, name, &Entry::name);
+        if (found == entries.end())
+            document.fail(document.root(),
+                          fmt::format("there is no material \"{}\"", excerpt(name)),
+                          suggest(name, names));
+        return *found;
+    }
+    // An OpenPBR surface needs no translation, so it is preferred.
+    const auto native = std::ranges::find_if(entries, [&](const Entry& entry) {
+        const Element link = document.child(entry.element, "surfaceshader");
+        const Element shader =
+            link.empty() ? entry.element
+                         : document.child(entry.element.parent(), text_of(link, "nodename"));
+        return is_a(shader, "open_pbr_surface");
+    });
+    const Entry& chosen = native != entries.end() ? *native : entries.front();
+    if (entries.size() > 1) {
+        const Entry& other = entries[&chosen == entries.data() ? 1 : 0];
+        document.warn(
+            chosen.element,
+            fmt::format(
+                "showing \"{}\", one of {} materials; name another as in {}#{}",
+                excerpt(chosen.name), entries.size(),
+                fs::path(document.place_of(document.root()).source->name).filename().string(),
+                excerpt(other.name)));
+    }
+    return chosen;
+}
+
+/// One material of a file, in matprev's terms.
+struct Translation {
+    Translation(const NamedPart& part, const LoadContext& context)
+        : document(part.file, context.disk, context.warnings),
+          evaluator(document, context.disk),
+          entry(choose_entry(document, part.name)),
+          surface(translate_surface(evaluator, entry.element, context.models)),
+          defaults(context.models, surface.model) {}
+
+    Document document;
+    Evaluator evaluator;
+    Entry entry;
+    Surface surface;
+    MaterialSpec defaults;
+};
+
+/// Writes a constant or a plain texture as JSON would give it.
 class ParameterWriter {
 public:
-    ParameterWriter(Graph& graph, Element port)
-        : graph_(graph), port_(port), place_(graph.place_of(port)) {
-        place_.pointer = fmt::format("/{}", excerpt(text_of(port, "name")));
-    }
+    ParameterWriter(const Evaluator& evaluator, const ParamInfo& info, Place place)
+        : evaluator_(evaluator), info_(info), place_(std::move(place)) {}
 
-    /// Nothing where the default says the same.
-    std::optional<Node> write(const Signal& signal) {
-        if (text_of(port_, "type") == "vector3") return direction(signal);
-        std::vector<Term> terms;
-        for (size_t channel = 0; channel < min(channels_of(port_), size_t{3}); ++channel)
-            terms.push_back(signal[channel]);
-        if (!std::ranges::all_of(terms, &Term::is_constant)) return texture(terms);
-        Node constant = values(terms, 0);
-        if (text_of(port_, "type") == "boolean") constant.kind = Kind::flag;
-        return constant;
+    /// Nothing if JSON cannot say it.
+    std::optional<Node> write(const ParamSpec& parameter) const {
+        if (parameter.computed) return {};
+        if (!parameter.texture) return value(parameter.constant);
+        Node node = lookup(*parameter.texture);
+        const bool fits = info_.kind == ParamKind::direction
+                              ? add_strength(node, parameter.constant)
+                              : add_ends(node, parameter, *parameter.texture);
+        return fits ? std::optional(node) : std::nullopt;
     }
 
 private:
-    Node text(std::string_view value) const {
-        return Node::make(Kind::text, place_, std::string(value));
+    Node text(std::string_view word) const {
+        return Node::make(Kind::text, place_, std::string(word));
     }
 
     /// Six digits, since the rest are the rounding of floats.
-    Node number(double value) const {
-        if (!(abs(value) <= any_number.high)) throw NotUnderstood("is not a finite number");
+    Node number(float x) const {
         Node node = Node::make(Kind::number, place_);
-        node.number = abs(value) < 1e-30 ? 0 : std::stod(fmt::format("{:.6g}", value));
+        node.number = abs(x) < 1e-30f ? 0 : std::stod(fmt::format("{:.6g}", x));
         return node;
     }
 
-    Node list(std::initializer_list<double> numbers) const {
+    Node list(std::vector<Node> items) const {
         Node node = Node::make(Kind::array, place_);
-        for (const double value : numbers) node.children.push_back(number(value));
+        node.children = std::move(items);
         return node;
     }
 
-    /// The number or colour where the image, if there is one, has the value `texel`.
-    Node values(const std::vector<Term>& terms, double texel) {
-        const auto at = [&](size_t channel) {
-            return terms[channel].bias + terms[channel].scale * texel;
-        };
-        if (terms.size() < 3) return number(at(0));
-        const Double3 color{at(0), at(1), at(2)};
-        if (min_component(color) < -1e-5) {
-            graph_.warn(
-                port_,
-                fmt::format(
-                    "{} is [{:.3g}, {:.3g}, {:.3g}], outside Rec. 709; negative values become 0",
-                    excerpt(text_of(port_, "name")), color.x, color.y, color.z));
-        }
-        return list({max(color.x, 0.0), max(color.y, 0.0), max(color.z, 0.0)});
+    Node value(const Rgb& x) const {
+        if (info_.kind == ParamKind::color) return list({number(x.x), number(x.y), number(x.z)});
+        Node node = number(x.x);
+        if (info_.kind == ParamKind::flag) node.kind = Kind::flag;
+        return node;
     }
 
-    /// The keys that every kind of texture has.
     Node lookup(const TextureSpec& image) const {
         Node node = Node::make(Kind::object, place_);
-        node.set("texture", text(image.file.string()));
+        node.set("texture", evaluator_.image_names.at(image.file));
         if (image.tiling != Float2{1, 1})
-            node.set("tiling", list({image.tiling.x, image.tiling.y}));
-        if (image.offset != Float2()) node.set("offset", list({image.offset.x, image.offset.y}));
+            node.set("tiling", list({number(image.tiling.x), number(image.tiling.y)}));
+        if (image.offset != Float2())
+            node.set("offset", list({number(image.offset.x), number(image.offset.y)}));
+        const Sampler& sampler = image.sampler;
+        if (sampler.wrap_u != Wrap::repeat || sampler.wrap_v != Wrap::repeat)
+            node.set("wrap", list({text(wrap_mode_names[size_t(sampler.wrap_u)]),
+                                   text(wrap_mode_names[size_t(sampler.wrap_v)])}));
+        if (sampler.nearest) node.set("filter", text(texture_filter_names[1]));
         return node;
     }
 
-    Node texture(const std::vector<Term>& terms) {
-        const Term& first = *std::ranges::find_if_not(terms, &Term::is_constant);
-        const bool is_color = terms.size() == 3;
-        bool in_order = is_color, one_channel = true;
-        for (size_t channel = 0; channel < terms.size(); ++channel) {
-            const Term& term = terms[channel];
-            if (term.is_constant()) continue;
-            if (term.follows != Term::Follows::image)
-                throw NotUnderstood("depends on the geometry");
-            if (!is_same_lookup(term.image, first.image))
-                throw NotUnderstood("is made of several images");
-            in_order = in_order && term.channel == channel;
-            one_channel = one_channel && term.channel == first.channel;
-        }
-        if (!in_order && !one_channel) throw NotUnderstood("reorders the channels of an image");
-
-        Node node = lookup(first.image);
-        if (!in_order) node.set("channel", text(channel_names.at(first.channel)));
-        const Encoding encoding =
-            first.channel == size_t(Channel::alpha) ? Encoding::linear : first.image.encoding;
-        if (encoding != Encoding::automatic && (is_color || encoding != Encoding::linear))
-            node.set("color_space", text(encoding_names[size_t(encoding)]));
-        if (std::ranges::any_of(terms,
-                                [](const Term& term) { return term.bias + term.scale != 1; }))
-            node.set("tint", values(terms, 1));
-        if (std::ranges::any_of(terms, [](const Term& term) { return term.bias != 0; }))
-            node.set("low", values(terms, 0));
-        return node;
+    bool add_ends(Node& node, const ParamSpec& parameter, const TextureSpec& image) const {
+        const bool is_color = info_.kind == ParamKind::color;
+        if (image.channel != Channel::all)
+            node.set("channel", text(channel_names.at(size_t(image.channel))));
+        if (image.encoding != Encoding::automatic &&
+            (is_color || image.encoding != Encoding::linear))
+            node.set("color_space", text(encoding_names[size_t(image.encoding)]));
+        if (parameter.constant != Rgb(1)) node.set("tint", value(parameter.constant));
+        if (parameter.low != Rgb()) node.set("low", value(parameter.low));
+        return !is_color ||
+               (min_component(min_each(parameter.low, parameter.constant)) >= info_.range.low &&
+                max_component(max_each(parameter.low, parameter.constant)) <= info_.range.high);
     }
 
-    std::optional<Node> direction(const Signal& signal) const {
-        if (!signal.normal_strength) {
-            const bool is_own = signal[0].follows == Term::Follows::geometry && signal[0].scale > 0;
-            if (!is_own) throw NotUnderstood("does not come from a <normalmap>");
-            return {};
-        }
-        const std::vector<Term>& xyz = signal.terms;
-        // MaterialX takes black, which an image without a file gives, for flat too.
-        const bool is_centred = xyz[0].bias == 0.5 && xyz[1].bias == 0.5;
-        const bool is_black = xyz[0].bias == 0 && xyz[1].bias == 0 && xyz[2].bias == 0;
-        if (std::ranges::all_of(xyz, &Term::is_constant) && (is_centred || is_black)) return {};
-        const bool flips_green = xyz[1].scale < 0;
-        for (size_t channel = 0; channel < 3; ++channel) {
-            const Term term = channel == 1 && flips_green ? Term{1} - xyz[1] : xyz[channel];
-            if (term.follows != Term::Follows::image || term.channel != channel || term.bias != 0 ||
-                term.scale != 1 || !is_same_lookup(term.image, xyz[0].image))
-                throw NotUnderstood("alters its normal map by more than flipping green");
-        }
-        Node node = lookup(xyz[0].image);
-        if (xyz[0].image.encoding == Encoding::srgb) node.set("color_space", text("srgb"));
-        if (flips_green) node.set("convention", text("directx"));
-        if (signal.normal_strength != 1) node.set("strength", number(*signal.normal_strength));
-        return node;
+    bool add_strength(Node& node, const Rgb& scale) const {
+        if (scale.y < 0) node.set("convention", text("directx"));
+        if (scale.x != 1) node.set("strength", number(scale.x));
+        return scale.z == 1 && abs(scale.y) == scale.x && scale.x <= normal_strength_range.high;
     }
 
-    Graph& graph_;
-    Element port_;
+    const Evaluator& evaluator_;
+    const ParamInfo& info_;
     Place place_;
 };
+
+void warn_if_clamped(Document& document, const Parameter& given, const ParamInfo& info,
+                     const Rgb& kept) {
+    if (info.kind != ParamKind::color && info.kind != ParamKind::number) return;
+    const auto at = [&](size_t i) {
+        return component(given.values, info.kind == ParamKind::color ? i : 0)
+            .constant()
+            .value_or(0);
+    };
+    const Rgb value(at(0), at(1), at(2));
+    if (max_component(abs_each(value - kept)) < 1e-5f) return;
+    if (info.kind == ParamKind::color && min_component(value) < 0) {
+        document.warn(
+            given.source,
+            fmt::format(
+                "{} is [{:.3g}, {:.3g}, {:.3g}], outside Rec. 709; negative values become 0",
+                given.name, value.x, value.y, value.z));
+    } else {
+        document.warn(given.source, fmt::format("{} is kept within {:g} to {:g}", given.name,
+                                                info.range.low, info.range.high));
+    }
+}
+
+Node to_node(Translation& translation, const fs::path& file) {
+    auto& [document, evaluator, entry, surface, defaults] = translation;
+    const Place place = document.place_of(entry.element);
+    Node material = Node::make(Kind::object, place);
+    material.set("description",
+                 Node::make(Kind::text, place, entry.element.attribute("name").value()));
+    material.set("model", Node::make(Kind::text, place, std::string(surface.model)));
+    Node link = Node::make(Kind::object, document.place_of(document.root()));
+    link.set(link_key, Node::make(Kind::text, link.place,
+                                  fmt::format("{}#{}", file.filename().string(), entry.name)));
+
+    for (const Parameter& given : surface.parameters) {
+        const ParamInfo& info = defaults.info_of(given.name);
+        const ParamSpec folded = fold({evaluator.graph, given.values}, info);
+        if (!folded.varies()) {
+            warn_if_clamped(document, given, info, folded.constant);
+            const bool is_spelled_out =
+                is_a(given.source, "input") && info.kind != ParamKind::direction;
+            if (folded.constant == info.fallback && !is_spelled_out) continue;
+        }
+        Place at = document.place_of(given.source);
+        at.pointer = fmt::format("/{}", given.name);
+        material.set(given.name, ParameterWriter(evaluator, info, at).write(folded).value_or(link));
+    }
+    return material;
+}
 
 }  // namespace
 }  // namespace materialx
 
-Node import_materialx(const fs::path& file, const LoadContext& context) {
-    using namespace materialx;  // NOLINT(google-build-using-namespace)
-    constexpr ptrdiff_t max_inputs = 256;
-    materialx::Graph graph(file, context);
-    for (const Element include : graph.root().children("xi:include"))
-        graph.warn(include, fmt::format("the included file \"{}\" is not read",
-                                        excerpt(text_of(include, "href"))));
-    const auto [surface, name] = choose_surface(graph);
-    if (!text_of(surface, "inherit").empty())
-        graph.warn(surface, "what the surface inherits is ignored");
-    if (std::ranges::distance(surface.children()) > max_inputs)
-        graph.fail(surface, fmt::format("the surface has more than {} inputs", max_inputs));
+Words list_materialx(const fs::path& file, Disk& disk) {
+    Warnings unused;
+    Words names;
+    for (const auto& entry : materialx::list_entries(materialx::Document(file, disk, unused)))
+        names.push_back(entry.name);
+    return names;
+}
 
-    const Place place = graph.place_of(surface);
-    Node material = Node::make(Node::Kind::object, place);
-    material.set("description", Node::make(Node::Kind::text, place, name));
-    material.set("model", Node::make(Node::Kind::text, place, "openpbr"));
-    for (const Element child : surface.children("input")) {
-        const std::string_view key = text_of(child, "name");
-        const Element port = graph.input(surface, child.attribute("name").value());
-        if (!port) continue;
-        if (port != child) graph.fail(child, fmt::format("\"{}\" is given twice", excerpt(key)));
-        try {
-            if (const std::optional<Node> value =
-                    ParameterWriter(graph, port).write(graph.evaluate(port)))
-                material.set(key == "geometry_normal" ? "normal" : key, *value);
-        } catch (const NotUnderstood& reason) {
-            graph.warn(port,
-                       fmt::format("{} keeps its default: it {}", excerpt(key), reason.what()));
-        }
+Node import_materialx(const fs::path& file, const LoadContext& context) {
+    const NamedPart part = split_name(file, context.disk);
+    materialx::Translation translation(part, context);
+    return to_node(translation, part.file);
+}
+
+void link_materialx(MaterialSpec& material, const LoadContext& context) {
+    std::map<fs::path, materialx::Translation> translations;
+    for (const Node& link : std::exchange(material.links, {})) {
+        const Node& reference = *link.find(link_key);
+        if (link.children.size() > 1)
+            link.fail("a value from MaterialX takes no other keys",
+                      fmt::format("set {} as a whole", link.key));
+        const fs::path path = to_path(reference, context.disk);
+        const materialx::Translation& translation =
+            translations.try_emplace(path, split_name(path, context.disk), context).first->second;
+        const auto& parameters = translation.surface.parameters;
+        const auto found = std::ranges::find(parameters, link.key, &materialx::Parameter::name);
+        if (found == parameters.end())
+            reference.fail(fmt::format("{} does not set {}", path.string(), link.key),
+                           "import the file again");
+        material.set(link.key, translation.evaluator.graph, found->values);
     }
-    graph.warn_of_other_inputs(surface);
-    return material;
+}
+
+void link_materialx(SceneSpec& scene, const LoadContext& context) {
+    for (ObjectSpec& object : scene.objects) {
+        if (object.material) link_materialx(*object.material, context);
+        for (auto& [name, material] : object.named_materials) link_materialx(material, context);
+    }
 }
 
 }  // namespace matprev

@@ -63,10 +63,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         {"tbb",
          {"image", "mesh", "import", "scene", "render", "post", "regression", "batch", "analysis",
           "viewer"}}};
-    const std::set<std::pair<std::string, std::string>> upward{
-
-        {"spec/material.cpp", "import/hlsl/shader_material.h"},
-    };
+    const std::set<std::pair<std::string, std::string>> upward{};
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "import/hlsl/shader_material.h"
 #include "import/importers.h"
 #include "inputs/plan.h"
 #include "inputs/search.h"
@@ -42,6 +43,7 @@ std::string check_item(const Item& item, Renderer& renderer, Console& console, R
     const std::string& file = item.file;
     renderer.load(item.request());
     Warnings warnings = renderer.warnings();
+    check_other_color_space(renderer.spec(), renderer.kernel().api->models);
     // Energy has no meaning in gamma.
     if (renderer.spec().render.color_space == ColorSpace::gamma)
         renderer.set({"check", "render.color_space", "linear"});

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "import/hlsl/shader_material.h"
 #include "import/importers.h"
 #include "json/print.h"
 #include "render/kernel.h"
@@ -44,7 +45,10 @@ void run_import(const ImportOptions& options) {
     Node material = load_input(options.input, context);
     Console console(options.quiet);
     Problems problems;
-    append(warnings, parse_material(material, context, problems).warnings);
+    const MaterialSpec parsed = parse_material(material, context, problems);
+    append(warnings,
+           (parsed.shader_node ? read_shader_material(material, {}, context, problems) : parsed)
+               .warnings);
     for (const std::string& warning : warnings) console.warn(warning);
     problems.throw_if_any();
 

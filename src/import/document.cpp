@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "import/extends.h"
+#include "import/hlsl/shader_material.h"
 
 namespace matprev {
 namespace {
@@ -115,6 +116,7 @@ Document load_document(const Request& request, const LoadContext& context) {
         expand_materials(scene, context);
     }
     document.scene = parse_scene(scene, context);
+    load_shaders(document.scene, context);
     // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
     const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
     if (in_studio && scene.find("material_units") == nullptr &&

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/lists.h"
-#include "import/hlsl/shader_material.h"
 #include "import/importers.h"
 #include "scene/materials.h"
 
@@ -96,8 +95,6 @@ private:
     }
 
     void add_material(MaterialSpec& material) {
-        if (material.shader && scene_.render.color_space == ColorSpace::gamma)
-            problems_.attempt([&] { material = in_gamma_space(material, context_); });
         append(context_.warnings, material.warnings);
         for (const auto& [spec, use] : textures_of(material, scene_.render.color_space))
             textures_.push_back({spec, use});

@@ -1,7 +1,6 @@
 #include "scene/materials.h"
 
 #include "base/lists.h"
-#include "import/hlsl/programs.h"
 #include "import/hlsl/shader_material.h"
 
 namespace matprev {
@@ -55,7 +54,7 @@ MaterialView Materials::add(const MaterialSpec& material) {
                       normal_map.textured() || std::ranges::any_of(values, &ParamValue::textured),
                       normal_map.textured()};
     if (MaterialProgram::is_needed_by(material)) add_graph(material, view);
-    if (material.shader) add_shader(*material.shader, view);
+    if (material.shader) shaders_.emplace_back(material.shader)->attach_to(view);
     return view;
 }
 
@@ -79,21 +78,6 @@ void Materials::add_graph(const MaterialSpec& material, MaterialView& view) {
     }
     view.textured = true;
     view.oriented = view.oriented || (program.uses() & Uses::tangent) != 0;
-}
-
-void Materials::add_shader(const ShaderSpec& spec, MaterialView& view) {
-    UserShader shader = spec.shader;
-    for (Property& property : shader.lab.properties) {
-        if (!property.parameter) continue;
-        const MipLevel& finest = view.parameters[*property.parameter].texture.levels.front();
-        property.size = {finest.width, finest.height};
-    }
-    const ShaderPrograms& programs = *programs_.emplace_back(
-        std::make_shared<ShaderPrograms>(shader, spec.compiled, color_space_));
-    view.shader = &programs.view();
-    view.textured = view.textured || (programs.uses & Uses::uv) != 0;
-    view.oriented = view.oriented || (programs.uses & Uses::tangent) != 0;
-    view.cutout = programs.cutout;
 }
 
 MaterialView Materials::add_painted(std::shared_ptr<const Texture> texture, Models models) {

@@ -7,8 +7,6 @@
 
 namespace matprev {
 
-class ShaderPrograms;
-
 /// Every texture that shading the material reads.
 std::vector<TextureRequest> textures_of(const MaterialSpec& material, ColorSpace color_space);
 
@@ -27,14 +25,13 @@ private:
     ParamValue to_direction(const ParamSpec& parameter) const;
 
     void add_graph(const MaterialSpec& material, MaterialView& view);
-    void add_shader(const ShaderSpec& spec, MaterialView& view);
 
     ColorSpace color_space_;
     LoadedTextures textures_;
     std::vector<std::shared_ptr<const Texture>> painted_;
     std::deque<std::vector<ParamValue>> values_;
     std::vector<std::shared_ptr<MaterialProgram>> graphs_;
-    std::vector<std::shared_ptr<const ShaderPrograms>> programs_;
+    std::vector<std::shared_ptr<const ShaderSpec>> shaders_;
 };
 
 }  // namespace matprev

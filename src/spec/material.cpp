@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "base/lists.h"
-#include "import/hlsl/shader_material.h"
 #include "spec/material_fold.h"
 #include "spec/reference.h"
 
@@ -216,14 +215,14 @@ MaterialSpec parse_material(const Node& node, const LoadContext& context, Proble
                   fmt::format("add \"model\", with one of: {}", fmt::join(names, ", ")));
     }
     const std::string_view name = names[to_choice(*model, names)];
-    const bool is_shader = name == shader_model_name;
-    MaterialSpec material = is_shader ? parse_shader_material(node, fields, context, problems)
-                                      : MaterialSpec(models, name);
-    read_material_keys(material, fields, context.disk, problems);
-    if (is_shader) {
-        fields.reject_others("a shader material");
+    if (name == shader_model_name) {
+        static constexpr ModelInfo unread{{shader_model_name, {}, {}, {}}, false, {}};
+        MaterialSpec material(unread);
+        material.shader_node = node;
         return material;
     }
+    MaterialSpec material(models, name);
+    read_material_keys(material, fields, context.disk, problems);
     reject_synonyms(node, *material.model, fields);
     fields.reject_others(name, material.model->parameters);
     return material;

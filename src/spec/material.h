@@ -35,6 +35,8 @@ inline constexpr std::string_view opacity_name = "geometry_opacity";
 /// {"materialx": FILE} takes a parameter from the MaterialX material in FILE.
 inline constexpr std::string_view link_key = "materialx";
 
+inline constexpr std::string_view shader_model_name = "shader";
+
 struct ShaderSpec;
 
 struct MaterialSpec {
@@ -60,7 +62,7 @@ struct MaterialSpec {
     std::vector<Node> links;
     std::optional<Node> shader_node;  ///< A user's shader as written, until import/ compiles it.
     Warnings warnings;
-    std::shared_ptr<const ShaderSpec> shader;  ///< The user's own. It owns `model`.
+    std::shared_ptr<const ShaderSpec> shader;  ///< The user's own. It may own `model`.
 };
 
 /// Negative tiling mirrors a normal map, and its slopes with it.

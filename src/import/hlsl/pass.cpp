@@ -1,6 +1,7 @@
 #include "import/hlsl/pass.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <stand_ins.h>
 
 #include <mutex>
@@ -9,6 +10,7 @@
 
 #include "base/lists.h"
 #include "import/hlsl/compiler.h"
+#include "import/hlsl/macro_guard.h"
 #include "import/hlsl/spirv.h"
 
 namespace matprev {
@@ -67,6 +69,7 @@ public:
 
     std::vector<std::string> files;
     std::string problem;
+    MacroGuard guard;
 
 private:
     /// Beside the includer, beside the shader, or from the project's folder, as in "Assets/...".
@@ -111,6 +114,7 @@ private:
             text.erase(once, std::string_view("#pragma once").size());
             if (!once_.insert(fs::canonical(*file)).second) return {"0", "\n"};
         }
+        at_place(file->string(), [&] { guard.add(text); });
         files.push_back(file->lexically_normal().string());
         return {std::to_string(files.size() - 1), text};
     }
@@ -152,6 +156,7 @@ TranslationUnit preprocess(const fs::path& file, const Pass& pass, const PassOpt
         source += fmt::format("#line {} \"1\"\n{}\n", block.line, block.text);
     }
     Includes includes(file, context.disk);
+    at_place(file.string(), [&] { includes.guard.add(source); });
     const Compiled result =
         compiler().preprocess(source, std::bind_front(&Includes::find, &includes));
     if (result.succeeded && includes.problem.empty()) return {result.text, includes.files};
@@ -182,12 +187,21 @@ std::shared_ptr<const Spirv> compile(const TranslationUnit& unit, const std::str
     return at_place(place, [&] { return std::make_shared<const Spirv>(std::move(result.spirv)); });
 }
 
-struct CachedModule {
-    size_t bytes() const { return size; }
-
-    std::shared_ptr<const Spirv> module;
-    size_t size;
-};
+CompiledPass translate(const fs::path& file, const Pass& pass, const PassOptions& options,
+                       const LoadContext& context) {
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock(one_at_a_time);
+    const TranslationUnit unit = preprocess(file, pass, options, context);
+    const std::string place = fmt::format("{}:{}", file.string(), pass.line());
+    const Harness harness = at_place(place, [&] {
+        return options.surface ? surface_harness(unit, *options.surface)
+                               : fragment_harness(unit, options.vertex, options.fragment);
+    });
+    CompiledPass result{compile(unit, unit.text() + harness.text, place), harness, unit.uniforms,
+                        unit.text().size()};
+    append(result.uniforms, harness.uniforms);
+    return result;
+}
 
 }  // namespace
 
@@ -213,26 +227,15 @@ Pragmas pragmas_of(const Pass& pass) {
 
 CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,
                           const LoadContext& context) {
-    static std::mutex one_at_a_time;
-    const std::scoped_lock lock(one_at_a_time);
-    const TranslationUnit unit = preprocess(file, pass, options, context);
-    const std::string place = fmt::format("{}:{}", file.string(), pass.line());
-    CompiledPass result{{},
-                        at_place(place,
-                                 [&] {
-                                     return options.surface
-                                                ? surface_harness(unit, *options.surface)
-                                                : fragment_harness(unit, options.vertex,
-                                                                   options.fragment);
-                                 }),
-                        unit.uniforms};
-    const std::string text = unit.text() + result.harness.text;
-    const auto compiled = context.cache.get("SPIR-V of " + text, [&] {
-        return CachedModule{compile(unit, text, place), 4 * text.size()};
+    // The other options follow from the code.
+    std::string key =
+        fmt::format("pass of {} with {} lit by {}", file.string(), fmt::join(options.defined, ","),
+                    options.surface ? options.surface->lighting : "");
+    for (const CodeBlock& block : pass.code) key += fmt::format("\n{} {}", block.line, block.text);
+    return *context.cache.get(key, context.disk, [&](Disk& disk) {
+        return translate(file, pass, options,
+                         {context.models, disk, context.cache, context.warnings});
     });
-    result.module = compiled->module;
-    append(result.uniforms, result.harness.uniforms);
-    return result;
 }
 
 }  // namespace matprev

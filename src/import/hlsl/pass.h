@@ -26,6 +26,9 @@ struct CompiledPass {
     std::shared_ptr<const Spirv> module;
     Harness harness;
     std::vector<Uniform> uniforms;
+    size_t code_size = 0;
+
+    size_t bytes() const { return 4 * code_size; }
 };
 
 /// Runs `step`, and puts `place` before the message of any Error.
@@ -38,8 +41,7 @@ auto at_place(const std::string& place, Step step) {
     }
 }
 
-/// Compiles a pass of `file` with the stand-ins for Unity's includes. Code that is in the cache is
-/// only preprocessed.
+/// Compiles a pass of `file` with the stand-ins for Unity's includes, unless the cache has it.
 CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,
                           const LoadContext& context);
 

@@ -1,8 +1,10 @@
 #include "import/hlsl/programs.h"
 
+#include <memory>
+
 #include "base/color.h"
 #include "base/lists.h"
-#include "import/hlsl/runner.h"
+#include "import/hlsl/coverage.h"
 #include "import/hlsl/terms.h"
 
 namespace matprev {
@@ -11,20 +13,9 @@ namespace {
 using Light = Conditions::Light;
 using Ambient = Conditions::Ambient;
 
-Value brightest(const Values& color) { return maximum(color[0], maximum(color[1], color[2])); }
-
 Value luminance_of(const Values& color) {
     return color[0] * luminance(Rgb(1, 0, 0)) + color[1] * luminance(Rgb(0, 1, 0)) +
            color[2] * luminance(Rgb(0, 0, 1));
-}
-
-/// The colour `a + b * scale`.
-Values add_color(const Values& a, const Values& b, Value scale) {
-    return {a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale};
-}
-
-Values subtract_color(const Values& a, const Values& b) {
-    return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
 
 bool any_uses(const Values& values, uint32_t bits) {
@@ -36,11 +27,11 @@ bool any_uses(const Values& values, uint32_t bits) {
 /// Runs the shader under several conditions, and takes differences to tell light from glow.
 class ShaderPrograms::Builder {
 public:
-    Builder(const UserShader& shader, const CompiledShader& compiled, ColorSpace color_space,
-            ShaderPrograms& result)
-        : compiled_(compiled),
-          runner_(shader, color_space),
-          graph_(runner_.graph()),
+    Builder(const UserShader& shader, const CompiledShader& compiled, ShaderPrograms& result)
+        : shader_(shader),
+          compiled_(compiled),
+          runner_(shader, material_),
+          graph_(material_.graph),
           zero_(graph_.constant(0)),
           one_(graph_.constant(1)),
           black_(3, zero_),
@@ -48,52 +39,20 @@ public:
           view_(result.view_) {}
 
     void build() {
-        view_.standard = compiled_.base.harness.standard;
         view_.smooth = programs(false);
-        view_.faceted = compiled_.base.harness.has_vertex_stage ? programs(true) : view_.smooth;
+        // The corners know nothing of the material's own normal map.
+        view_.faceted = compiled_.base.harness.has_vertex_stage && !shader_.bumpy ? programs(true)
+                                                                                  : view_.smooth;
+        runner_.report_moved_vertices(compiled_, result_.warnings);
+        result_.textures = material_.textures;
     }
 
 private:
-    /// What a run shows: its output, scaled so that blending by opacity gives the pass's blend.
-    Values shown(const Globals& run) const {
-        return add_color(black_, run.at("matprev_output"), scale_);
-    }
+    Values shown(const Globals& run) const { return coverage_->shown(run); }
 
     Globals run(Conditions conditions, const CompiledPass* pass = nullptr) {
         conditions.faceted = faceted_;
         return runner_.run(pass != nullptr ? *pass : compiled_.base, conditions);
-    }
-
-    Value factor(BlendFactor kind, Value alpha) const {
-        const Value share = apply(Op::saturate, alpha);
-        return std::array{zero_, one_, share, 1 - share}[size_t(kind)];
-    }
-
-    Value find_opacity(const Globals& dark) {
-        const Value alpha = dark.at("matprev_output")[3], source = factor(compiled_.source, alpha);
-        Value opacity = 1 - factor(compiled_.target, alpha);
-        scale_ = source;
-        if (compiled_.source == BlendFactor::alpha &&
-            compiled_.target == BlendFactor::one_minus_alpha) {
-            opacity = source;
-            scale_ = one_;
-        } else if (!opacity.is(1)) {
-            // Light that is added without hiding anything still needs rays to stop at it.
-            const Values bright = run({.ambient = Ambient::white}).at("matprev_output");
-            opacity = maximum(opacity, apply(Op::saturate, brightest(bright) * source));
-            scale_ = source / maximum(opacity, one_.like(1e-6f));
-        }
-        opacity = opacity * negation(dark.at("discard")[0]);
-        return compiled_.alpha_cutoff
-                   ? opacity * negation(less(alpha, one_.like(*compiled_.alpha_cutoff)))
-                   : opacity;
-    }
-
-    /// An opaque object hides its own back faces, and a sheet is more use with two sides.
-    Value culled(Value opacity) {
-        const Value facing = graph_.inputs(InputRegister::facing, 1)[0];
-        if (compiled_.cull == "front") return opacity * less(facing, zero_);
-        return compiled_.cull == "back" && !opacity.is(1) ? opacity * less(zero_, facing) : opacity;
     }
 
     /// What one more light adds.
@@ -104,7 +63,7 @@ private:
         if (!any_uses(lit, Uses::light) && !any_uses(shown(run(conditions)), Uses::light))
             return black_;
         conditions.light = Light::none;
-        return subtract_color(lit, shown(run(conditions)));
+        return lit - shown(run(conditions));
     }
 
     SectionOutputs forward(const Values& point) {
@@ -139,10 +98,7 @@ private:
                      {response[1], {zero_, one_, zero_}},
                      {response[2], {zero_, zero_, one_}}};
         }
-        const Values position = graph_.inputs(InputRegister::point, 3);
-        const Value cos_view = graph_.dot(
-            normal_,
-            graph_.normalize(subtract_color(graph_.inputs(InputRegister::eye, 3), position)));
+        const Value cos_view = dot(normal_, normalize(runner_.eye() - runner_.position()));
         albedo_ = wrapped_ = black_;
         shapes_ = {luminance_of(response)};
         Value glossy = zero_, total = zero_;
@@ -155,9 +111,9 @@ private:
             };
             const Value integral = measured(ShaderFit::albedo_row, turns ? cos_view : one_);
             const Value weight = apply(Op::absolute, luminance_of(color) * integral);
-            albedo_ = add_color(albedo_, color, integral);
-            wrapped_ = add_color(wrapped_, color,
-                                 turns ? shape * measured(ShaderFit::wraps_row, one_) : shape);
+            albedo_ = albedo_ + color * integral;
+            wrapped_ =
+                wrapped_ + color * (turns ? shape * measured(ShaderFit::wraps_row, one_) : shape);
             total = total + weight;
             if (turns) glossy = glossy + weight * measured(ShaderFit::share_row, one_);
             shapes_.push_back(shape);
@@ -168,10 +124,8 @@ private:
 
     /// A shader that answers only to ambient light reflects its surroundings as Lambert's does.
     Values ambient_as_diffuse(const Values& glow) {
-        const Values color = subtract_color(shown(run({.ambient = Ambient::white})), glow);
-        return add_color(
-            black_, color,
-            maximum(graph_.dot(normal_, graph_.inputs(InputRegister::light, 3)), zero_));
+        const Values color = shown(run({.ambient = Ambient::white})) - first(glow, 3);
+        return color * maximum(dot(normal_, graph_.inputs(InputRegister::light, 3)), zero_);
     }
 
     SectionOutputs path(Values point) {
@@ -210,11 +164,9 @@ private:
     std::array<ShaderProgram, size_t(Purpose::count)> programs(bool faceted) {
         faceted_ = faceted;
         const Globals dark = run({});
-        const Value opacity = find_opacity(dark);
+        coverage_ = std::make_unique<Coverage>(compiled_, runner_, dark, faceted);
         normal_ = graph_.normalize(dark.at("matprev_normal"));
-        result_.cutout = result_.cutout || !culled(opacity).is(1);
-        if (const auto shift = dark.find("matprev_shift"); !faceted && shift != dark.end())
-            result_.moves_vertices = runner_.is_nonzero(shift->second[0]);
+        result_.cutout = result_.cutout || !coverage_->culled.is(1);
 
         const Values nothing(PointOutput::count, zero_);
         Values point = nothing;
@@ -223,17 +175,10 @@ private:
 
         std::array<SectionOutputs, size_t(Purpose::count)> outputs;
         Values& coverage = outputs[size_t(Purpose::opacity)][size_t(Section::point)] = nothing;
-        coverage[PointOutput::opacity] = opacity;
-        coverage[PointOutput::opacity_to_camera] = culled(opacity);
-        if (view_.standard) {
-            std::ranges::copy(dark.at("matprev_albedo"), point.begin() + PointOutput::color);
-            point[PointOutput::metalness] = dark.at("matprev_metallic")[0];
-            point[PointOutput::roughness] = 1 - dark.at("matprev_smoothness")[0];
-            outputs[size_t(Purpose::path)][size_t(Section::point)] = point;
-        } else {
-            outputs[size_t(Purpose::forward)] = forward(nothing);
-            outputs[size_t(Purpose::path)] = path(point);
-        }
+        coverage[PointOutput::opacity] = coverage_->opacity;
+        coverage[PointOutput::opacity_to_camera] = coverage_->culled;
+        outputs[size_t(Purpose::forward)] = forward(nothing);
+        outputs[size_t(Purpose::path)] = path(point);
         std::array<ShaderProgram, size_t(Purpose::count)> views;
         for (size_t purpose = 0; purpose < views.size(); ++purpose) {
             views[purpose] =
@@ -243,7 +188,9 @@ private:
         return views;
     }
 
+    const UserShader& shader_;
     const CompiledShader& compiled_;
+    MaterialGraph material_;
     Runner runner_;
     Graph& graph_;
     Value zero_, one_;
@@ -252,17 +199,17 @@ private:
     ShaderView& view_;
 
     bool faceted_ = false;
-    Value scale_, glossy_share_;
+    std::unique_ptr<const Coverage> coverage_;
+    Value glossy_share_;
     Values normal_, reflection_, albedo_, wrapped_, shapes_;
     size_t smooth_term_count_ = 0;
 };
 
-ShaderPrograms::ShaderPrograms(const UserShader& shader, const CompiledShader& compiled,
-                               ColorSpace color_space)
+ShaderPrograms::ShaderPrograms(const UserShader& shader, const CompiledShader& compiled)
     : place_(compiled.place) {
     view_.state = &state_;
     view_.place = place_;
-    at_place(compiled.place, [&] { Builder(shader, compiled, color_space, *this).build(); });
+    Builder(shader, compiled, *this).build();
 }
 
 }  // namespace matprev

@@ -1,6 +1,5 @@
 #include "import/hlsl/runner.h"
 
-#include "base/color.h"
 #include "base/lists.h"
 
 namespace matprev {
@@ -13,14 +12,31 @@ Values joined(Values values, const Values& more) {
     return values;
 }
 
+/// Three rows of four for a matrix that takes Unity's coordinates, and a fourth row.
+Values to_unity_matrix(Values rows, bool mirrors_result) {
+    for (size_t i = 0; i < rows.size(); ++i) {
+        if ((i % 4 == 0) != (mirrors_result && i < 4)) rows[i] = -rows[i];
+    }
+    const Value zero = rows[0].like(0);
+    return joined(rows, {zero, zero, zero, zero.like(1)});
+}
+
 }  // namespace
 
-Runner::Runner(const UserShader& shader, ColorSpace color_space)
-    : shader_(shader), color_space_(color_space) {
+Runner::Runner(const UserShader& shader, MaterialGraph& graph)
+    : shader_(shader),
+      graph_(graph.graph),
+      sampler_(shader, graph),
+      point_(vertex(InputRegister::point)) {
+    if (shader.bumpy)
+        std::ranges::copy(mirrored(graph_.inputs(InputRegister::mapped_normal, 3)),
+                          point_.begin() + Member::normal);
+    for (size_t corner = 0; corner < 3; ++corner)
+        corners_[corner] = vertex(Register(InputRegister::corners + corner * Member::size));
     bind_properties();
     bind_object();
     graph_.assume_unit(graph_.inputs(InputRegister::light, 3));
-    graph_.assume_unit(graph_.inputs(InputRegister::point + Member::normal, 3));
+    graph_.assume_unit(normal());
     for (size_t axis = 0; axis < 2; ++axis) {
         const Values from = graph_.inputs(InputRegister::point, Member::size);
         const Values to =
@@ -29,15 +45,8 @@ Runner::Runner(const UserShader& shader, ColorSpace color_space)
     }
 }
 
-Values Runner::constants(const Property& property) {
-    const bool is_color = property.kind == Property::Kind::color || property.gamma ||
-                          (property.is_image() && !property.data);
-    Values values;
-    for (const float number : property.value) {
-        const bool decode = is_color && color_space_ == ColorSpace::linear && values.size() < 3;
-        values.push_back(graph_.constant(decode && number != 1 ? decode_srgb(number) : number));
-    }
-    return values;
+Values Runner::normal() const {
+    return {point_.begin() + Member::normal, point_.begin() + Member::tangent};
 }
 
 void Runner::bind_properties() {
@@ -49,34 +58,38 @@ void Runner::bind_properties() {
     for (const Property& property : shader_.lab.properties) {
         ++slot;
         shared_[property.name] =
-            property.is_image() ? Values{graph_.constant(slot)} : constants(property);
+            property.is_image() ? Values{graph_.constant(slot)} : sampler_.constants(property);
         if (!property.is_image()) continue;
-        const auto& [width, height] = property.size;
+
         shared_.try_emplace(property.name + "_ST", four(property.tiling.x, property.tiling.y,
                                                         property.offset.x, property.offset.y));
-        shared_.try_emplace(property.name + "_TexelSize",
-                            four(1 / width, 1 / height, width, height));
+        shared_.try_emplace(property.name + "_TexelSize", sampler_.texel_size(property));
         shared_.try_emplace(property.name + "_HDR", four(1, 1, 0, 0));
     }
 }
 
 void Runner::bind_object() {
-    const Value zero = graph_.constant(0);
-    const Values last_row{zero, zero, zero, graph_.constant(1)};
     shared_["unity_ObjectToWorld"] =
-        joined(graph_.inputs(InputRegister::object_to_world, 12), last_row);
+        to_unity_matrix(graph_.inputs(InputRegister::object_to_world, 12), true);
     shared_["unity_WorldToObject"] =
-        joined(graph_.inputs(InputRegister::world_to_object, 12), last_row);
-    shared_["unity_MatrixV"] = joined(graph_.inputs(InputRegister::world_to_view, 12), last_row);
+        to_unity_matrix(graph_.inputs(InputRegister::world_to_object, 12), true);
+    // View space is right-handed in Unity too.
+    shared_["unity_MatrixV"] =
+        to_unity_matrix(graph_.inputs(InputRegister::world_to_view, 12), false);
     shared_["matprev_screen"] = graph_.inputs(InputRegister::screen, 3);
     shared_["matprev_time"] = {graph_.constant(shader_.seconds)};
-    shared_["_WorldSpaceCameraPos"] = graph_.inputs(InputRegister::eye, 3);
+    shared_["_WorldSpaceCameraPos"] = mirrored(graph_.inputs(InputRegister::eye, 3));
     shared_["matprev_facing"] = graph_.inputs(InputRegister::facing, 1);
 }
 
-Values Runner::vertex(Register first, Value side) {
-    Values members = graph_.inputs(first, Member::weights);
-    for (size_t i = Member::normal; i < Member::uv; ++i) members[i] = members[i] * side;
+/// The members of a matprev_Vertex.
+Values Runner::vertex(Register start) {
+    Values members = graph_.inputs(start, Member::weights);
+    for (const size_t x : {Member::position, Member::normal, Member::tangent})
+        members[x] = -members[x];
+    // A mirror reverses cross products.
+    Value& handedness = members[Member::tangent + 3];
+    handedness = -handedness * graph_.inputs(InputRegister::facing, 1)[0];
     return members;
 }
 
@@ -89,15 +102,10 @@ void Runner::bind_light(Globals& bound, const Conditions& conditions) {
         Values local;
         for (auto row = to_object.begin(); local.size() < 3; row += 4)
             local.push_back(graph_.dot({row, row + 3}, direction));
-        lit[corner] = less(
-            zero, graph_.dot(local, graph_.inputs(Register(InputRegister::corners +
-                                                           corner * Member::size + Member::normal),
-                                                  3)));
+        const auto corner_normal = corners_[corner].begin() + Member::normal;
+        lit[corner] = less(zero, graph_.dot(local, Values(corner_normal, corner_normal + 3)));
     }
-    if (conditions.light == Conditions::Light::none) {
-        direction = graph_.inputs(InputRegister::point + Member::normal, 3);
-        for (Value& component : direction) component = -component;
-    }
+    if (conditions.light == Conditions::Light::none) direction = 0 - normal();
     const bool given = conditions.light == Conditions::Light::given;
     const Value level = conditions.light == Conditions::Light::unit ? one : zero;
     bound["_WorldSpaceLightPos0"] = direction;
@@ -116,11 +124,12 @@ Globals Runner::run(const CompiledPass& pass, const Conditions& conditions) {
     // The kernel turns normals toward the viewer. A shader that asks for the side does that itself.
     const Value side =
         pass.harness.reads_facing ? shared_["matprev_facing"][0] : graph_.constant(1);
-    bound["matprev_point"] = vertex(InputRegister::point, side);
-    Values& corners = bound["matprev_corners"];
-    for (size_t corner = 0; corner < 3; ++corner)
-        corners =
-            joined(corners, vertex(Register(InputRegister::corners + corner * Member::size), side));
+    const auto turned = [&](Values members) {
+        for (size_t i = Member::normal; i < Member::uv; ++i) members[i] = members[i] * side;
+        return members;
+    };
+    bound["matprev_point"] = turned(point_);
+    for (const Values& corner : corners_) append(bound["matprev_corners"], turned(corner));
     bound["matprev_faceted"] = {graph_.constant(conditions.faceted ? 1 : 0)};
     bound["matprev_base_pass"] = {graph_.constant(conditions.base_pass ? 1 : 0)};
     bind_light(bound, conditions);
@@ -132,70 +141,22 @@ Globals Runner::run(const CompiledPass& pass, const Conditions& conditions) {
 
 Values Runner::call(std::string_view name, const std::vector<Values>& arguments,
                     const Conditions& conditions) {
-    const Values& first = arguments[0];
-    if (name == "ddx" || name == "ddy") return derivative(first, name == "ddx" ? 0 : 1);
-    if (name == "texture")
-        return sample(property_in(first[0]), arguments.at(1), arguments.at(2)[0]);
-    if (name == "cube") return sample_cube(property_in(first[0]), arguments.at(1));
+    const Values& head = arguments[0];
+    if (name == "ddx" || name == "ddy") return derivative(head, name == "ddx" ? 0 : 1);
+    if (name == "texture") return sampler_.sample(head[0], arguments.at(1), arguments.at(2)[0]);
+    if (name == "cube") return sampler_.sample_cube(head[0], arguments.at(1));
     if (name == "ambient") {
         if (conditions.ambient != Conditions::Ambient::given) return Values(4, graph_.constant(1));
-        return graph_.fetch(Op::ambient, first.at(0), first.at(1), first.at(2));
+        return sampler_.surroundings(Op::ambient, head);
     }
     if (name != "interpolate") throw Error("names that start with matprev_ are reserved");
     const Values weights = graph_.inputs(InputRegister::point + Member::weights, 2);
     Values blend;
-    for (size_t i = 0; i < first.size(); ++i) {
-        blend.push_back(first[i] + (arguments.at(1).at(i) - first[i]) * weights[0] +
-                        (arguments.at(2).at(i) - first[i]) * weights[1]);
+    for (size_t i = 0; i < head.size(); ++i) {
+        blend.push_back(head[i] + (arguments.at(1).at(i) - head[i]) * weights[0] +
+                        (arguments.at(2).at(i) - head[i]) * weights[1]);
     }
     return blend;
-}
-
-const Property* Runner::property_in(Value slot) const {
-    const auto number = slot.constant();
-    if (!number) throw Error("a texture must not be chosen by a value that varies");
-    const auto& properties = shader_.lab.properties;
-    return *number >= 1 && *number <= float(properties.size()) ? &properties[size_t(*number) - 1]
-                                                               : nullptr;
-}
-
-Values Runner::sample(const Property* property, Values uv, Value level) {
-    if (property == nullptr || !property->is_image()) {
-        Property unset;
-        unset.kind = Property::Kind::texture;
-        unset.value = default_texel("");
-        return constants(unset);
-    }
-    if (!property->parameter) return constants(*property);
-
-    // Only coordinates that follow the mesh's own say how much of the texture a pixel covers.
-    const Float2 size = property->size;
-    const bool follows_mesh = std::ranges::none_of(uv, [](Value value) {
-        return !value.uses(Uses::uv) || value.uses(Uses::light | Uses::geometry | Uses::eye);
-    });
-    const float scale =
-        follows_mesh && !property->nearest ? abs(property->tiling.x * property->tiling.y) : 0;
-    const Value area = level.is(-1)
-                           ? graph_.inputs(InputRegister::footprint, 1)[0] * scale
-                           : apply(Op::pow, level.like(4), level) * (1 / (size.x * size.y));
-    for (size_t axis = 0; axis < 2; ++axis) {
-        const float texels = axis == 0 ? size.x : size.y;
-        Value& at = uv[axis];
-        if (property->nearest) at = (apply(Op::floor, at * texels) + 0.5f) * (1 / texels);
-        if (property->clamp)
-            at = minimum(maximum(at, at.like(0.5f / texels)), at.like(1 - 0.5f / texels));
-    }
-    return graph_.fetch(Op::texture, uv[0], uv[1], area, *property->parameter);
-}
-
-/// A cube map's image is laid out as an environment's is. Without one, it shows the scene's.
-Values Runner::sample_cube(const Property* property, const Values& direction) {
-    const Value x = direction[0], y = direction[1], z = direction[2];
-    if (property == nullptr || !property->parameter) return graph_.fetch(Op::environment, x, y, z);
-    const Value u = apply(Op::atan2, -x, -z) * (0.5f / pi) + 0.5f;
-    const Value v = apply(Op::atan2, y, apply(Op::sqrt, x * x + z * z)) * (1 / pi) + 0.5f;
-    const float edge = 0.5f / property->size.y;
-    return sample(property, {u, minimum(maximum(v, v.like(edge)), v.like(1 - edge))}, v.like(0));
 }
 
 Values Runner::derivative(const Values& values, size_t axis) {
@@ -205,20 +166,24 @@ Values Runner::derivative(const Values& values, size_t axis) {
     return changes;
 }
 
-bool Runner::is_nonzero(Value value) {
+void Runner::report_moved_vertices(const CompiledShader& compiled, Warnings& warnings) {
+    if (!compiled.base.harness.has_vertex_stage) return;
+    const Value shift = run(compiled.base, {}).at("matprev_shift")[0];
     std::map<uint32_t, Value> replaced;
-    const auto set = [&](Register first, std::initializer_list<float> numbers) {
+    const auto set = [&](Register start, std::initializer_list<float> numbers) {
         for (const float number : numbers)
-            replaced[graph_.inputs(first++, 1)[0].id] = graph_.constant(number);
+            replaced[graph_.inputs(start++, 1)[0].id] = graph_.constant(number);
     };
     set(InputRegister::object_to_world, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
     set(InputRegister::world_to_object, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
-    set(InputRegister::world_to_view, {-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -5});
+    set(InputRegister::world_to_view, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -5});
     set(InputRegister::screen, {100, 100, 100});
-    set(InputRegister::eye, {0, 0, 5, 1, 0});
-    set(InputRegister::point,
-        {0.36f, 0.48f, 0.8f, 0.36f, 0.48f, 0.8f, 0.8f, -0.6f, 0, 1, 0.3f, 0.6f});
-    return !(abs(graph_.substitute(value, replaced).constant().value_or(1)) < 1e-4f);
+    set(InputRegister::eye, {0, 0, 5, 1, 0, 0.36f, 0.48f, 0.8f});
+    set(InputRegister::point, {0.36f, 0.48f, 0.8f, 0.36f, 0.48f, 0.8f, 0.8f, -0.6f, 0, 1,
+                               0.3f,  0.6f,  0,    0,     0.3f,  0.6f, 1,    1,     1, 1});
+    if (!(abs(graph_.substitute(shift, replaced).constant().value_or(1)) < 1e-4f))
+        warnings.push_back(compiled.place +
+                           ": the vertex stage moves vertices, but the mesh is shown as it is");
 }
 
 }  // namespace matprev

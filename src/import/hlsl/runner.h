@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/hlsl/execute.h"
+#include "import/hlsl/sampler.h"
 #include "import/hlsl/user_shader.h"
 
 namespace matprev {
@@ -18,39 +19,42 @@ struct Conditions {
     Light light = Light::none;
     Ambient ambient = Ambient::none;
     bool shadowed = false;  ///< Attenuation is the kernel's input, and not 1.
-    bool faceted = false;
+    bool faceted = false;   ///< The vertex stage runs at the corners, and not at the point.
     bool base_pass = true;
     bool lit_corners_only = false;
 };
 
 /// Records runs of a shader's passes in one graph, where they share all that they have in common.
+/// What it gives a shader, and gets back, is in Unity's coordinates.
 class Runner {
 public:
-    Runner(const UserShader& shader, ColorSpace color_space);
+    Runner(const UserShader& shader, MaterialGraph& graph);
 
-    Graph& graph() { return graph_; }
     Globals run(const CompiledPass& pass, const Conditions& conditions);
 
-    /// Whether `value` is other than 0 at an arbitrary point of an object at the origin.
-    bool is_nonzero(Value value);
+    Values position() const { return first(point_, 3); }
+    /// Turned toward the ray.
+    Values normal() const;
+    Values eye() const { return shared_.at("_WorldSpaceCameraPos"); }
+
+    /// Warns if the vertex stage moves an arbitrary point of an object at the origin.
+    void report_moved_vertices(const CompiledShader& compiled, Warnings& warnings);
 
 private:
-    Values constants(const Property& property);
     void bind_properties();
     void bind_object();
-    Values vertex(Register first, Value side);
+    Values vertex(Register start);
     void bind_light(Globals& bound, const Conditions& conditions);
 
     Values call(std::string_view name, const std::vector<Values>& arguments,
                 const Conditions& conditions);
-    const Property* property_in(Value slot) const;
-    Values sample(const Property* property, Values uv, Value level);
-    Values sample_cube(const Property* property, const Values& direction);
     Values derivative(const Values& values, size_t axis);
 
     const UserShader& shader_;
-    ColorSpace color_space_;
-    Graph graph_;
+    Graph& graph_;
+    ShaderSampler sampler_;
+    Values point_;
+    std::array<Values, 3> corners_;
     Globals shared_;
     std::array<std::map<uint32_t, Value>, 2> at_neighbour_;
 };

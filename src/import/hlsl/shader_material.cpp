@@ -5,15 +5,13 @@
 #include <utility>
 
 #include "base/lists.h"
-#include "import/hlsl/programs.h"
+#include "import/hlsl/standard.h"
 
 namespace matprev {
 namespace {
 
 using Kind = Property::Kind;
 
-constexpr std::array<std::string_view, 2> wrap_names{"repeat", "clamp"};
-constexpr std::array<std::string_view, 2> filter_names{"bilinear", "point"};
 constexpr size_t max_numbers = 1024, max_keywords = 256;
 constexpr Range color_range{-1e4, 1e4};
 
@@ -57,18 +55,19 @@ Kind kind_of(const Variable& variable) {
 
 class ShaderReader {
 public:
-    ShaderReader(const Node& node, Fields& fields, const LoadContext& context, Problems& problems)
+    ShaderReader(const Node& node, const RenderSettings& render, const LoadContext& context,
+                 Problems& problems)
         : node_(node),
-          fields_(fields),
+          fields_(node, problems),
+          render_(render),
           context_(context),
           problems_(problems),
-          material_(context.models, "unlit"),
-          shader_(spec_->shader) {
-        material_.parameters.clear();
-    }
+          shader_(spec_->shader) {}
 
     MaterialSpec read() {
         read_source();
+        shader_.color_space = render_.color_space;
+        shader_.bumpy = node_.find("normal") != nullptr || node_.find("height") != nullptr;
         fields_.read("time", shader_.seconds, to_number, Range{-1e6, 1e6});
         fields_.with("keywords", [&](const Node& list) {
             for (const Node& word : to_list(list, max_keywords))
@@ -81,25 +80,41 @@ public:
         Fields values(*given, problems_);
         for (Property& property : shader_.lab.properties)
             values.with(property.name, [&](const Node& value) { set(property, value); });
-        spec_->compiled = compile_shader(shader_, ColorSpace::linear, context_);
-        append(material_.warnings, spec_->compiled.warnings);
+        compiled_ = compile_shader(shader_, context_);
         read_uniforms(values);
         values.reject_others(shader_.lab.file.filename().string());
         if (!shader_.lighting.empty()) read_surface();
 
-        const ShaderPrograms programs(shader_, spec_->compiled, ColorSpace::linear);
-        if (programs.moves_vertices)
-            warn(spec_->compiled.place,
-                 "the vertex stage moves vertices, but the mesh is shown as it is");
-        spec_->model = {{shader_model_name, {}, {}, {}}, programs.view().per_vertex, spec_->images};
-        material_.model = &spec_->model;
-        material_.shader = spec_;
-        return std::move(material_);
+        MaterialSpec material = at_place(compiled_.place, [&] {
+            return compiled_.base.harness.standard
+                       ? standard_material(shader_, compiled_, context_.models)
+                       : own_model();
+        });
+        append(material.warnings, compiled_.warnings);
+        append(material.warnings, warnings_);
+        if (spec_->programs) material.shader = spec_;
+        read_material_keys(material, fields_, context_.disk, problems_);
+        fields_.reject_others("a shader material");
+        material.shader = spec_;
+        return material;
     }
 
 private:
     void warn(const std::string& place, std::string_view message) {
-        material_.warnings.push_back(fmt::format("{}: {}", place, message));
+        warnings_.push_back(fmt::format("{}: {}", place, message));
+    }
+
+    MaterialSpec own_model() {
+        spec_->programs = std::make_unique<ShaderPrograms>(shader_, compiled_);
+        MaterialSpec material(spec_->model);
+        for (const auto& [texture, kind] : spec_->programs->textures) {
+            spec_->images.push_back({"texture", kind, {}, {}, {}, {}});
+            material.parameters.push_back({Rgb(1), texture});
+        }
+        spec_->model = {
+            {shader_model_name, {}, {}, {}}, spec_->programs->view().per_vertex, spec_->images};
+        material.warnings = spec_->programs->warnings;
+        return material;
     }
 
     void read_source() {
@@ -165,22 +180,16 @@ private:
         // These count even without an image, because the shader reads them.
         fields.read("tiling", property.tiling, to_pair, uv_range);
         fields.read("offset", property.offset, to_pair, uv_range);
-        fields.read("wrap", property.clamp, to_choice, wrap_names);
-        fields.read("filter", property.nearest, to_choice, filter_names);
-        fields.with("texture", to_text);
+        for (const char* key : {"texture", "wrap", "filter"})
+            fields.with(key, [](const Node& /*value*/) {});
         fields.reject_others("a shader's texture");
     }
 
     /// The shader applies tiling and offset itself.
-    void add_image(Property& property, TextureSpec texture) {
+    static void add_image(Property& property, TextureSpec texture) {
         property.tiling = std::exchange(texture.tiling, {1, 1});
         property.offset = std::exchange(texture.offset, {});
-        property.parameter = uint32_t(material_.parameters.size());
-        const bool data = texture.encoding == Encoding::linear ||
-                          (texture.encoding == Encoding::automatic && property.data);
-        spec_->images.push_back(
-            {"texture", data ? ParamKind::number : ParamKind::color, {}, {}, {}, {}});
-        material_.parameters.push_back({Rgb(1), std::move(texture)});
+        property.image = std::move(texture);
     }
 
     Property& add_property(const std::string& name, Kind kind, std::vector<float> value) {
@@ -202,7 +211,7 @@ private:
 
     /// Globals that `Properties` does not list, which a script would set in Unity.
     void read_uniforms(Fields& values) {
-        std::vector<Uniform> uniforms = spec_->compiled.base.uniforms;
+        std::vector<Uniform> uniforms = compiled_.base.uniforms;
         std::ranges::stable_partition(uniforms, [](const Uniform& uniform) {
             return uniform.variable.type.starts_with("matprev_");
         });
@@ -223,7 +232,7 @@ private:
                     value);
             });
             if (!is_set && uniform.required && kind != Kind::cube) {
-                warn(uniform.place.empty() ? spec_->compiled.place : uniform.place,
+                warn(uniform.place.empty() ? compiled_.place : uniform.place,
                      fmt::format("nothing sets {}, so it is {}; give it under \"properties\"", name,
                                  is_image ? "grey" : "0"));
             }
@@ -246,7 +255,7 @@ private:
         const Node* given = &none;
         fields_.with("surface", [&](const Node& object) { given = &object; });
         Fields members(*given, problems_);
-        for (const Uniform& uniform : spec_->compiled.base.harness.uniforms) {
+        for (const Uniform& uniform : compiled_.base.harness.uniforms) {
             // The highlight is that of blinn_phong's default gloss, 20.
             static const std::map<std::string, float> defaults{{"Specular", 20.0f / 128},
                                                                {"Gloss", 1},
@@ -267,28 +276,62 @@ private:
     }
 
     const Node& node_;
-    Fields& fields_;
+    Fields fields_;
+    const RenderSettings& render_;
     const LoadContext& context_;
     Problems& problems_;
-    MaterialSpec material_;
+    CompiledShader compiled_;
+    Warnings warnings_;
     std::shared_ptr<ShaderSpec> spec_ = std::make_shared<ShaderSpec>();
     UserShader& shader_;
 };
 
-}  // namespace
-
-MaterialSpec parse_shader_material(const Node& node, Fields& fields, const LoadContext& context,
-                                   Problems& problems) {
-    return ShaderReader(node, fields, context, problems).read();
+template <class Spec, class Use>
+void for_each_material(Spec& scene, Use use) {
+    for (auto& object : scene.objects) {
+        if (object.material) use(*object.material);
+        for (auto& [name, material] : object.named_materials) use(material);
+    }
 }
 
-MaterialSpec in_gamma_space(MaterialSpec material, const LoadContext& context) {
-    const auto spec = std::make_shared<ShaderSpec>(*material.shader);
-    spec->compiled = compile_shader(spec->shader, ColorSpace::gamma, context);
-    spec->model.parameters = spec->images;
-    material.model = &spec->model;
-    material.shader = spec;
-    return material;
+}  // namespace
+
+void ShaderSpec::attach_to(MaterialView& view) const {
+    if (!programs) return;
+    view.shader = &programs->view();
+    view.textured = view.textured || (programs->uses & (Uses::uv | Uses::second_uv)) != 0;
+    view.oriented = view.oriented || (programs->uses & Uses::tangent) != 0;
+    view.cutout = programs->cutout;
+}
+
+MaterialSpec read_shader_material(const Node& node, const RenderSettings& render,
+                                  const LoadContext& context, Problems& problems) {
+    return ShaderReader(node, render, context, problems).read();
+}
+
+void load_shaders(SceneSpec& scene, const LoadContext& context) {
+    Problems problems;
+    const auto load = [&](MaterialSpec& material) {
+        if (!material.shader_node) return;
+        const Node node = *material.shader_node;
+        problems.attempt(
+            [&] { material = read_shader_material(node, scene.render, context, problems); });
+    };
+    for_each_material(scene, load);
+    problems.throw_if_any();
+}
+
+void check_other_color_space(const SceneSpec& scene, Models models) {
+    Disk disk;
+    Cache cache;
+    Warnings unused;
+    for_each_material(scene, [&](const MaterialSpec& material) {
+        if (!material.shader) return;
+        UserShader shader = material.shader->shader;
+        shader.color_space =
+            shader.color_space == ColorSpace::gamma ? ColorSpace::linear : ColorSpace::gamma;
+        compile_shader(shader, {models, disk, cache, unused});
+    });
 }
 
 }  // namespace matprev

@@ -1,25 +1,31 @@
 #pragma once
 
-#include "import/hlsl/user_shader.h"
-#include "spec/material.h"
+#include "contract/material_view.h"
+#include "import/hlsl/programs.h"
+#include "spec/scene_spec.h"
 
 namespace matprev {
 
-inline constexpr std::string_view shader_model_name = "shader";
-
-/// A material whose model is the user's own shader.
+/// The user's own shader behind a material.
 struct ShaderSpec {
     UserShader shader;
-    CompiledShader compiled;
-    std::vector<ParamInfo> images;  ///< The material's parameters are its textures.
+    /// Null for a Standard surface shader, which only feeds the parameters of `openpbr`.
+    std::unique_ptr<const ShaderPrograms> programs;
+    std::vector<ParamInfo> images;  ///< The programs' textures, as the parameters of `model`.
     ModelInfo model{};
+
+    /// Makes the kernel run the programs, if there are any.
+    void attach_to(MaterialView& view) const;
 };
 
-/// Reads the keys that are particular to a shader, and compiles it.
-MaterialSpec parse_shader_material(const Node& node, Fields& fields, const LoadContext& context,
-                                   Problems& problems);
+/// Reads a material whose model is "shader", and compiles it for these settings.
+MaterialSpec read_shader_material(const Node& node, const RenderSettings& render,
+                                  const LoadContext& context, Problems& problems);
 
-/// The same shader material, compiled as a Gamma project would.
-MaterialSpec in_gamma_space(MaterialSpec material, const LoadContext& context);
+/// Does that for each such material that `parse_scene` has left as written.
+void load_shaders(SceneSpec& scene, const LoadContext& context);
+
+/// Throws unless the scene's shaders compile in the other colour space too.
+void check_other_color_space(const SceneSpec& scene, Models models);
 
 }  // namespace matprev

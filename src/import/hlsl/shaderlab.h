@@ -8,7 +8,7 @@
 #include "base/disk.h"
 #include "base/files.h"
 #include "base/vector.h"
-#include "contract/model_info.h"
+#include "spec/texture_spec.h"
 
 namespace matprev {
 
@@ -27,9 +27,8 @@ struct Property {
     std::vector<std::string> keywords;
 
     // A texture's image.
-    std::optional<uint32_t> parameter;  ///< Which of the material's parameters holds it.
-    Float2 tiling{1, 1}, offset, size{1, 1};
-    bool clamp = false, nearest = false;
+    std::optional<TextureSpec> image;
+    Float2 tiling{1, 1}, offset;  ///< The shader applies these itself.
 
     bool is_image() const { return kind == Kind::texture || kind == Kind::cube; }
 };

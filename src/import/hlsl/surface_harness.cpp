@@ -49,7 +49,6 @@ void matprev_main() {{
     {surface}
     o.Normal = {normal_after};
     matprev_normal = o.Normal;
-    matprev_albedo = o.Albedo;
     if (!{ambient}) matprev_ambient = 0;
     float4 c = 0;
     {view}

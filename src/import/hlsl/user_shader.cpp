@@ -15,8 +15,8 @@ const std::vector<std::string>* find_pragma(const Pragmas& pragmas, std::string_
 
 class PassChooser {
 public:
-    PassChooser(const UserShader& shader, ColorSpace color_space, const LoadContext& context)
-        : shader_(shader), lab_(shader.lab), color_space_(color_space), context_(context) {
+    PassChooser(const UserShader& shader, const LoadContext& context)
+        : shader_(shader), lab_(shader.lab), context_(context) {
         result_.warnings = lab_.warnings;
     }
 
@@ -177,7 +177,7 @@ private:
         PassOptions options;
         options.defined = keywords_for(pragmas);
         options.defined.push_back(macro);
-        if (color_space_ == ColorSpace::gamma)
+        if (shader_.color_space == ColorSpace::gamma)
             options.defined.emplace_back("UNITY_COLORSPACE_GAMMA 1");
         const auto *vertex = find_pragma(pragmas, "vertex"),
                    *fragment = find_pragma(pragmas, "fragment");
@@ -200,7 +200,7 @@ private:
 
     const UserShader& shader_;
     const ShaderLab& lab_;
-    ColorSpace color_space_;
+
     const LoadContext& context_;
     CompiledShader result_;
 };
@@ -216,9 +216,8 @@ UserShader UserShader::around_lighting(const fs::path& file, const std::string& 
     return shader;
 }
 
-CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
-                              const LoadContext& context) {
-    return PassChooser(shader, color_space, context).compile();
+CompiledShader compile_shader(const UserShader& shader, const LoadContext& context) {
+    return PassChooser(shader, context).compile();
 }
 
 }  // namespace matprev

@@ -11,6 +11,8 @@ struct UserShader {
     std::string lighting;  ///< For an include file: the name of its function, after "Lighting".
     std::vector<std::string> keywords;
     float seconds = 0;  ///< What `_Time` reads.
+    ColorSpace color_space = ColorSpace::linear;
+    bool bumpy = false;  ///< The material has a normal or height map of its own.
 
     /// A shader whose surface is given by the material, and lit by a function of an include file.
     static UserShader around_lighting(const fs::path& file, const std::string& lighting,
@@ -32,7 +34,6 @@ struct CompiledShader {
     Warnings warnings;
 };
 
-CompiledShader compile_shader(const UserShader& shader, ColorSpace color_space,
-                              const LoadContext& context);
+CompiledShader compile_shader(const UserShader& shader, const LoadContext& context);
 
 }  // namespace matprev

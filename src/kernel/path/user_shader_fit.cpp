@@ -3,6 +3,7 @@
 
 #include "kernel/models/user_shader_lobes.h"
 #include "kernel/path/user_shader_points.h"
+#include "kernel/sampling/sequence.h"
 
 namespace matprev {
 namespace {

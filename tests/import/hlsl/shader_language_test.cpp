@@ -197,5 +197,35 @@ TEST_F(ShaderLanguage, EndlessLoopsAndNanEndInAMessage) {
     EXPECT_TRUE(mentions(outcome.err, {"test.shader:2:", "NaN"}));
 }
 
+TEST_F(ShaderLanguage, MacrosThatExplodeAreRefused) {
+    std::string squares = "i.uv.x", doubles = "\n#define M0 1\n";
+    for (int i = 0; i < 24; ++i) squares = fmt::format("SQUARE({})", squares);
+    for (int i = 0; i < 40; ++i) doubles += fmt::format("#define M{0} (M{1} + M{1})\n", i + 1, i);
+    write_fragment(fmt::format("return {};", squares), "\n#define SQUARE(x) ((x) * (x))\n");
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:", "macros expand"}));
+    write("doubles.cginc", doubles);
+    write_fragment("return M40;", "\n#include \"doubles.cginc\"\n");
+    EXPECT_TRUE(mentions(load_error(), {"test.shader:", "doubles.cginc", "macros expand"}));
+    write_fragment("return M5;", "\n#include \"doubles.cginc\"\n");
+    EXPECT_EQ(load_error(), "no error");
+}
+
+TEST_F(ShaderLanguage, AnIncludeOfGammaProjectsIsRecordedAndChecked) {
+    write_fragment("return 1;",
+                   "\n#ifdef UNITY_COLORSPACE_GAMMA\n#include \"gamma.cginc\"\n#endif\n");
+    write("gamma.cginc", "float level;");
+    load_document(
+        {"test.shader",
+         {},
+         {{"--set", "render.shading", "forward"}, {"--set", "render.color_space", "gamma"}}},
+        context());
+    EXPECT_FALSE(disk.has_changed());
+    write("gamma.cginc", "float level = ;");
+    EXPECT_TRUE(disk.has_changed());
+    const Outcome outcome = matprev("check test.shader");
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_TRUE(mentions(outcome.err, {"gamma.cginc:1"}));
+}
+
 }  // namespace
 }  // namespace matprev

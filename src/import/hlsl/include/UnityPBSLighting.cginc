@@ -131,10 +131,13 @@ void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput d
 
 // The parameters of OpenPBR.
 
+float3 matprev_openpbr_base_color;
+float matprev_openpbr_base_metalness, matprev_openpbr_specular_roughness;
+
 void matprev_set_standard(SurfaceOutputStandard s) {
-    matprev_albedo = s.Albedo;
-    matprev_metallic = s.Metallic;
-    matprev_smoothness = s.Smoothness;
+    matprev_openpbr_base_color = min(s.Albedo, 1);
+    matprev_openpbr_base_metalness = s.Metallic;
+    matprev_openpbr_specular_roughness = 1 - s.Smoothness;
 }
 
 // Whatever is more reflective than a dielectric becomes metal, keeping both colours as far as one
@@ -142,7 +145,7 @@ void matprev_set_standard(SurfaceOutputStandard s) {
 void matprev_set_standard(SurfaceOutputStandardSpecular s) {
     float3 diffuse = s.Albedo * (1 - SpecularStrength(s.Specular)) / unity_ColorSpaceDielectricSpec.a;
     float3 metal = max(s.Specular - unity_ColorSpaceDielectricSpec.rgb, 0) / unity_ColorSpaceDielectricSpec.a;
-    matprev_albedo = diffuse + metal;
-    matprev_metallic = SpecularStrength(metal) / max(SpecularStrength(metal) + SpecularStrength(diffuse), 1e-4);
-    matprev_smoothness = s.Smoothness;
+    matprev_openpbr_base_color = min(diffuse + metal, 1);
+    matprev_openpbr_base_metalness = SpecularStrength(metal) / max(SpecularStrength(metal) + SpecularStrength(diffuse), 1e-4);
+    matprev_openpbr_specular_roughness = 1 - s.Smoothness;
 }

@@ -21,8 +21,7 @@ float4 matprev_light_buffer;
 
 // What the renderer reads back.
 float4 matprev_output;
-float3 matprev_normal, matprev_albedo;
-float matprev_metallic, matprev_smoothness;
+float3 matprev_normal;
 float matprev_shift;  // How far the vertex stage moves a vertex.
 
 float4x4 unity_ObjectToWorld, unity_WorldToObject, unity_MatrixV;

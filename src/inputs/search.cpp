@@ -9,6 +9,7 @@
 #include "base/lists.h"
 #include "image/read.h"
 #include "import/importers.h"
+#include "import/materialx/materialx.h"
 #include "import/texture_set/texture_set.h"
 #include "spec/material.h"
 
@@ -91,7 +92,12 @@ bool leads_back(const fs::path& path, int depth) {
 
 Words parts_of(const fs::path& path) {
     Disk disk;
-    return fs::is_directory(path) ? texture_set_names(path, disk) : Words();
+    if (fs::is_directory(path)) return texture_set_names(path, disk);
+    Words names;
+    // A broken document stays one input, which fails when it is loaded.
+    if (extension_of(path) == ".mtlx")
+        Problems().attempt([&] { names = list_materialx(path, disk); });
+    return names;
 }
 
 /// The texture sets under `root`, apart from the maps that lie with one of the `others`.

@@ -34,9 +34,24 @@ find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 add_subdirectory(src)
+
+# Only what nearly every file includes: each header here slows the files that do without it.
+set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
+  <span> <string> <vector> <fmt/format.h>)
+target_precompile_headers(matprev_host PRIVATE ${common_headers})
+target_precompile_headers(matprev PRIVATE ${common_headers} <nlohmann/json.hpp>)
+
 if(MATPREV_SANITIZE)
+  # Optimising the instrumented command line takes longer than running it.
+  target_compile_options(matprev PRIVATE -O0)
   # An instrumented function that has everything inlined into it takes minutes to compile.
   target_compile_definitions(matprev_simd INTERFACE flatten=hot)
+  # Marking the scope of every SIMD temporary makes a kernel four times as slow.
+  foreach(isa ${MATPREV_KERNELS})
+    if(TARGET kernel_${isa})
+      target_compile_options(kernel_${isa} PRIVATE -fno-sanitize-address-use-after-scope)
+    endif()
+  endforeach()
 endif()
 
 add_executable(paint_textures tools/paint_textures.cpp)
@@ -46,8 +61,4 @@ include(cmake/install.cmake)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
-  if(MATPREV_SANITIZE)
-    # Optimising instrumented tests takes longer than running them.
-    target_compile_options(host_tests PRIVATE -O0)
-  endif()
 endif()

@@ -14,15 +14,10 @@ namespace {
 
 void print_case(const CaseResult& one) {
     const FrameResult& worst = one.worst();
-    fmt::print("{:<8} {}: {}\n", status_names[size_t(worst.status)], worst.name, worst.message);
-    if (worst.status == Status::passed) return;
-    const auto or_unset = [](const std::string& value) {
-        return value.empty() ? "not set" : value;
-    };
-    for (const Change& change : one.changes) {
-        fmt::print("         {}: {} -> {}\n", change.key, or_unset(change.before),
-                   or_unset(change.after));
-    }
+    const bool despite_changes = worst.status == Status::passed && !one.changes.empty();
+    fmt::print("{}\n", printable(fmt::format("{:<8} {}: {}{}", status_names[size_t(worst.status)], worst.name,
+               worst.message, despite_changes ? ", though these inputs changed:" : "")));
+    for (const Change& change : one.changes) fmt::print("{}\n", printable("         " + change.describe()));
 }
 
 /// Runs `compare`, and tells its results in each way that was asked for.
@@ -42,7 +37,7 @@ bool publish(const CommonOptions& options, const fs::path& junit,
         return results.passed();
     }
     for (const CaseResult& one : results.cases) {
-        if (!options.quiet || one.worst().status != Status::passed) print_case(one);
+        if (!options.quiet || one.worst().status != Status::passed || !one.changes.empty()) print_case(one);
     }
     if (!options.quiet && results.cases.size() > 1) fmt::print("{}\n", results.summary());
     return results.passed();
@@ -62,7 +57,7 @@ bool run_test(const CommonOptions& options, const TestJob& job, const fs::path& 
         Console console(options.quiet);
         Renderer renderer(options.isa);
         const Results results = test(renderer, job, console.listener());
-        approvable = results.count(Status::added) + results.count(Status::changed) > 0;
+        approvable = results.count(Status::added) + results.count(Status::inconclusive) + results.count(Status::changed) > 0;
         return results;
     });
     std::fflush(stdout);
@@ -82,7 +77,7 @@ void run_approve(const CommonOptions& options, const ApproveJob& job) {
     if (options.json) {
         print_report({{"approved", files}});
     } else if (!options.quiet) {
-        for (const std::string& file : files) fmt::print("approved {}\n", file);
+        for (const std::string& file : files) fmt::print("approved {}\n", printable(file));
         if (files.empty()) fmt::print("there was nothing to approve\n");
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/frame_names.h"
 #include "image/write.h"
+#include "post/view_transform.h"
 
 namespace matprev {
 namespace {
@@ -60,6 +61,10 @@ std::string case_name(const fs::path& file) {
     return file.parent_path() / (stem.substr(0, digits) + "####" + file.extension().string());
 }
 
+Image shown(const StoredImage& stored) {
+    return stored.integer() ? stored.image : as_png_values(stored.image, View(), 16);
+}
+
 class Differ {
 public:
     Differ(const KernelApi& kernel, const DiffJob& job) : kernel_(kernel), job_(job) {
@@ -95,8 +100,8 @@ public:
 
         if (!job_.heat_map.empty() && test)
             write_image(job_.heat_map, heat_map(verdict, test->image));
-        if (report_ && reference) report_->add_picture(frame, "reference", *reference);
-        if (report_ && test) report_->add_picture(frame, "test", *test);
+        if (report_ && reference) report_->add_picture(frame, "reference", shown(*reference));
+        if (report_ && test) report_->add_picture(frame, "test", shown(*test));
         if (report_ && reference && test) report_->add_heat_map(frame, verdict, test->image);
         return frame;
     }

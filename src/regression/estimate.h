@@ -2,16 +2,23 @@
 
 #include "regression/significance.h"
 #include "render/render.h"
+#include "spec/render_settings.h"
 
 namespace matprev {
 
-/// What to give `estimate`: whole passes, and enough samples to tell small changes from noise.
-int samples_for_estimate(const RenderSettings& settings);
+/// The samples for an Estimate: whole passes, and enough to tell small changes from noise.
+int samples_for_estimate(const PictureSettings& settings);
 
-/// Renders the frame in independent passes, whose spread measures the noise.
-Estimate estimate(const KernelApi& kernel, const FrameView& frame, const OnProgress& on_progress);
+/// One of the Estimate's independent passes. Its random numbers depend only on the frame's seed,
+/// its samples and `pass`.
+Image render_pass(const KernelApi& kernel, FrameView frame, int pass);
 
-/// An image whose alpha is the objects' coverage.
-Image render_coverage(const KernelApi& kernel, FrameView frame);
+/// Renders the passes that follow `first_pass`. Their spread measures the noise.
+Estimate complete_estimate(const KernelApi& kernel, const FrameView& frame, const Image& first_pass,
+                           const OnProgress& on_progress);
+
+/// An image whose alpha is the objects' coverage, for scoring only them. There is none if they
+/// cover all or nothing, or if the background is transparent and alpha says as much.
+std::optional<Image> render_object_mask(const KernelApi& kernel, FrameView frame);
 
 }  // namespace matprev

@@ -2,26 +2,27 @@
 
 #include <fmt/format.h>
 
-#include "post/view_transform.h"
-#include "regression/estimate.h"
-#include "regression/metrics.h"
-#include "regression/reference.h"
+#include "inputs/plan.h"
 #include "regression/report_folder.h"
-#include "scene/scene.h"
+#include "regression/test_case.h"
 
 namespace matprev {
 namespace {
 
 using FilesByName = std::map<std::string, fs::path>;
 
-std::string without_extension(fs::path file) { return file.replace_extension(); }
-
 /// A .shader in a folder is left out, as its .mat or JSON files are the materials.
-std::map<std::string, Request> find_cases(const TestJob& job, Models models) {
+std::map<std::string, Request> find_cases(const TestJob& job, Models models,
+                                          const Listener& listener) {
     const Plan plan = find_inputs(
         {{job.inputs.begin(), job.inputs.end()}, job.stage, job.overrides, {}, BareShaders::skip},
         models);
     if (!plan.warnings.empty()) throw Error(plan.warnings.front());
+    for (const fs::path& file : plan.ignored) {
+        if (kind_of(file, models) == FileKind::other && !file.string().ends_with(".schema.json"))
+            listener.on_warning(
+                fmt::format("{}: not tested, as it is no material or scene", file.string()));
+    }
     std::map<std::string, Request> cases;
     for (const Item& item : plan.items) cases.emplace(item.name(), item.request());
     return cases;
@@ -32,7 +33,7 @@ FilesByName find_references(const fs::path& folder) {
     FilesByName references;
     if (!fs::exists(folder)) return references;
     for (const fs::path& file : find_files(folder, is_image_name)) {
-        fs::path& entry = references[without_extension(file)];
+        fs::path& entry = references[fs::path(file).replace_extension()];
         if (entry.empty() || file.extension() == ".exr") entry = folder / file;
     }
     return references;
@@ -45,21 +46,13 @@ std::string case_of(const fs::path& frame) {
     return numbered ? frame.parent_path() : frame;
 }
 
-/// A PNG reference has been through the scene's view, so the render must go through it too.
-StoredImage as_in(const StoredImage& reference, const Image& linear, const View& view) {
-    if (!reference.integer() || (view.tone_map == ToneMap::standard && view.exposure_stops == 0))
-        return {linear};
-    return {as_png_values(linear, view, 16), 65535};
-}
-
 class Tester {
 public:
     Tester(Renderer& renderer, const TestJob& job, const Listener& listener)
         : renderer_(renderer),
-          kernel_(renderer.kernel()),
           job_(job),
           listener_(listener),
-          cases_(find_cases(job, renderer.models())),
+          cases_(find_cases(job, renderer.models(), listener)),
           unused_(find_references(job.references)) {
         if (!job.report.empty()) report_.emplace(job.report, std::array{job.references});
     }
@@ -79,47 +72,32 @@ public:
     }
 
 private:
+    /// A fault of an input or a reference is that case's alone. A failed write ends the run.
     void test_case(CaseResult& result, const Request& request) {
+        std::optional<TestCase> loaded;
+        int frame = 1;
+        const auto on_progress = [&](double share) {
+            const double done = (frame - 1 + share) / (loaded ? loaded->frames() : 1);
+            listener_.on_progress({(finished_ + done) / double(cases_.size())});
+        };
         try {
-            renderer_.load(request);
+            loaded.emplace(renderer_, request, on_progress);
             keep_apart_from_references(renderer_.dependencies().files());
         } catch (const Error& error) {
             result.frames.push_back({result.name, Status::error, error.what()});
             std::erase_if(unused_, [&](const auto& reference) {
-                return case_of(reference.first) == result.name;
+                return reference.first == result.name || case_of(reference.first) == result.name;
             });
             return;
         }
         std::ranges::for_each(renderer_.warnings(), listener_.on_warning);
-        InputValues values = renderer_.values();
-        for (const fs::path& file : renderer_.dependencies().files()) {
-            // The values stand for these.
-            if (extension_of(file) == ".json" || file == request.file) continue;
-            values["content of " + excerpt(file.filename().string())] = checksum(file);
-        }
 
-        renderer_.set({"test", "render.samples",
-                       std::to_string(samples_for_estimate(renderer_.spec().render))});
-        const SceneSpec& spec = renderer_.spec();
-        const Scene& scene = renderer_.scene();
-        const int frames = spec.turntable.frames_given ? spec.turntable.frames : 1;
-        for (int number = 1; number <= frames; ++number) {
-            const Frame frame = scene.frame(spec.turntable.degrees_at(number));
-            const Estimate rendered = estimate(*kernel_.api, frame.view(), [&](double share) {
-                listener_.on_progress(
-                    {(finished_ + (number - 1 + share) / frames) / double(cases_.size())});
-            });
+        for (; frame <= loaded->frames(); ++frame) {
             FrameResult& outcome = result.frames.emplace_back(FrameResult{
-                frames > 1 ? fmt::format("{}/{:04}", result.name, number) : result.name});
-            const std::optional<InputValues> before =
-                judge(outcome, rendered, frame.view(), spec.render.view, false_alarm_rate / frames);
-            if (before && result.changes.empty()) result.changes = changes_between(*before, values);
-            if (report_ && outcome.status != Status::passed) {
-                const fs::path candidate = report_->add_file(outcome, "candidate", ".exr");
-                write_reference(candidate, rendered, values, metadata_of(spec, kernel_, number));
-                outcome.candidate_checksum = checksum(candidate);
-                outcome.replaced_checksum = checksum(job_.references / (outcome.name + ".exr"));
-            }
+                loaded->frames() > 1 ? fmt::format("{}/{:04}", result.name, frame) : result.name});
+            const FrameTest test = test_frame(*loaded, frame, outcome);
+            if (result.changes.empty()) result.changes = test.changes;
+            add_to_report(*loaded, frame, test, outcome);
         }
     }
 
@@ -135,51 +113,54 @@ private:
         }
     }
 
-    /// Returns what the reference was made from, if it says.
-    std::optional<InputValues> judge(FrameResult& outcome, const Estimate& rendered,
-                                     const FrameView& frame, const View& view, double alarm_rate) {
-        const StoredImage picture{rendered.mean};
-        if (report_) report_->add_picture(outcome, "test", picture);
+    /// If the result has a `test_shown` and did not pass, that is the render to approve.
+    FrameTest test_frame(TestCase& loaded, int frame, FrameResult& outcome) {
+        FrameTest test;
+        const auto attempt = [&](const std::function<void()>& step) {
+            try {
+                step();
+            } catch (const Error& error) {
+                outcome.status = Status::error;
+                outcome.message = error.what();
+            }
+        };
         const auto found = unused_.extract(outcome.name);
         if (found.empty()) {
             outcome.status = Status::added;
             outcome.message =
                 fmt::format("there is no {}.exr", (job_.references / outcome.name).string());
-            return {};
+        } else {
+            attempt([&] {
+                const StoredImage stored = read_image(found.mapped());
+                const std::optional<Reference> reference = read_reference(found.mapped(), stored);
+                test = reference ? loaded.judge(frame, *reference)
+                                 : loaded.judge_plain(frame, stored, job_.threshold);
+                record(test.verdict, outcome);
+            });
         }
-        Reference reference;
-        try {
-            reference = read_reference(found.mapped());
-        } catch (const Error& error) {
-            outcome.message = error.what();
-            return {};
+        if (outcome.status != Status::passed) {
+            test.test_shown = {};
+            if (report_ || found.empty()) attempt([&] { test.test_shown = loaded.show(frame); });
         }
-        const Verdict verdict =
-            reference.estimate
-                ? compare_estimates(*reference.estimate, rendered, alarm_rate)
-                : compare_plain(reference.picture, as_in(reference.picture, rendered.mean, view),
-                                frame);
-        record(verdict, outcome);
-        if (report_) {
-            report_->add_picture(outcome, "reference", reference.picture);
-            report_->add_heat_map(outcome, verdict, rendered.mean);
-        }
-        return reference.estimate ? std::optional(reference.inputs) : std::nullopt;
+        return test;
     }
 
-    /// By FLIP over the objects, since another renderer's background says nothing of the material.
-    Verdict compare_plain(const StoredImage& reference, const StoredImage& picture,
-                          const FrameView& frame) const {
-        const Image coverage = render_coverage(*kernel_.api, frame);
-        const bool covered =
-            std::ranges::any_of(coverage.pixels, [](const Rgba& pixel) { return pixel.alpha > 0; });
-        const bool clear =
-            std::ranges::any_of(coverage.pixels, [](const Rgba& pixel) { return pixel.alpha < 1; });
-        // With a transparent background, the images' own alpha says where the objects are in both.
-        const bool masked =
-            covered && clear && frame.settings.background != Background::transparent;
-        return compare_images(*kernel_.api, reference, picture,
-                              {.threshold = job_.threshold, .mask = masked ? &coverage : nullptr});
+    void add_to_report(TestCase& loaded, int frame, const FrameTest& test, FrameResult& outcome) {
+        if (!report_) return;
+        const bool has_reference = !test.reference_shown.pixels.empty();
+        const bool has_test = !test.test_shown.pixels.empty();
+        if (has_reference) report_->add_picture(outcome, "reference", test.reference_shown);
+        if (has_test) report_->add_picture(outcome, "test", test.test_shown);
+        if (has_reference && has_test)
+            report_->add_heat_map(outcome, test.verdict, test.test_shown);
+        if (outcome.status == Status::passed) {
+            outcome.files.try_emplace("test", outcome.files.at("reference"));
+        } else if (has_test) {
+            const fs::path candidate = report_->add_file(outcome, "candidate", ".exr");
+            write_reference(candidate, loaded.render(frame), loaded.metadata(frame));
+            outcome.candidate_checksum = checksum(candidate);
+            outcome.replaced_checksum = checksum(job_.references / (outcome.name + ".exr"));
+        }
     }
 
     /// When single files were picked out, other cases' references are left alone.
@@ -198,7 +179,6 @@ private:
     }
 
     Renderer& renderer_;
-    const Kernel& kernel_;
     const TestJob& job_;
     const Listener& listener_;
     std::map<std::string, Request> cases_;

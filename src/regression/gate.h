@@ -7,9 +7,6 @@
 
 namespace matprev {
 
-/// A bound on the chance that an unchanged case fails, whatever its size and number of frames.
-inline constexpr double false_alarm_rate = 1e-4;
-
 struct TestJob {
     std::vector<fs::path> inputs;  ///< Files, folders or manifests.
     Stage stage;

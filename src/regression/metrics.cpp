@@ -91,8 +91,8 @@ public:
                             {"psnr", -20 * std::log10(rmse)},
                             {"max", highest},
                             {"percent_above", percent}};
-        // The threshold shows a quarter of the way up the scale, and 16 times it at the top.
-        for (float& error : largest) error = 0.25f * sqrt(error / float(max(threshold, 1e-20)));
+        // The heat map's scale ends at 16 times the threshold, or sooner.
+        for (float& error : largest) error = saturate(error / float(16 * max(threshold, 1e-20)));
         verdict.heat = std::move(largest);
         return verdict;
     }

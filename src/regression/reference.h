@@ -1,23 +1,28 @@
 #pragma once
 
 #include "import/document.h"
-#include "regression/results.h"
 #include "regression/significance.h"
 
-// A reference that `approve` stores: one EXR with a render, its noise and what it was made from.
 namespace matprev {
 
+/// What `approve` stores in one EXR: a render, its noise and what it was made from.
 struct Reference {
-    StoredImage picture;
-    /// Absent for a plain image from elsewhere.
-    std::optional<Estimate> estimate;
+    Estimate estimate;
     InputValues inputs;
+    PictureSettings settings;
+    std::string renderer;     ///< The same wherever the same inputs give the same pixels.
+    std::string fingerprint;  ///< See `fingerprint_of`. Version 0.2 wrote none.
+    /// The render through an OpenColorIO view, which `settings` are not enough to make again.
+    std::optional<Image> display{};
 };
 
-Reference read_reference(const fs::path& file);
-void write_reference(const fs::path& file, const Estimate& estimate, const InputValues& inputs,
-                     Metadata metadata);
+/// Ties the first pass of a render to its mean. Whatever repeats the one would repeat the other.
+std::string fingerprint_of(const Image& first_pass, const Image& mean);
 
-std::vector<Change> changes_between(const InputValues& before, const InputValues& after);
+/// `stored` is the file as `read_image` gave it. There is no result for a plain image.
+std::optional<Reference> read_reference(const fs::path& file, const StoredImage& stored);
+
+/// `metadata` is that of any render, and so has the settings.
+void write_reference(const fs::path& file, const Reference& reference, Metadata metadata);
 
 }  // namespace matprev

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/diagnostics.h"
-#include "image/paint.h"
-#include "image/view.h"
 #include "image/write.h"
 #include "regression/report_formats.h"
 
@@ -16,7 +14,8 @@ constexpr std::string_view images = report_images;
 }  // namespace
 
 void record(const Verdict& verdict, FrameResult& frame) {
-    frame.status = verdict.passed ? Status::passed : Status::changed;
+    frame.status = verdict.conclusive ? Status::changed : Status::inconclusive;
+    if (verdict.passed) frame.status = Status::passed;
     frame.message = verdict.message;
     frame.value = verdict.value;
     frame.measures = verdict.measures;
@@ -41,6 +40,7 @@ ReportFolder::ReportFolder(fs::path folder, std::span<const fs::path> inputs)
     // The summary goes first, so that nothing can be approved from half a report.
     fs::remove(folder_ / "report.json");
     fs::remove(folder_ / "index.html");
+    remove_drafts(folder_);
     fs::remove_all(folder_ / images);
     prepare_output(folder_ / images / "0.png");
 }
@@ -52,13 +52,8 @@ fs::path ReportFolder::add_file(FrameResult& frame, const std::string& role,
            (frame.files[role] = fmt::format("{}/{}-{}{}", images, ++file_count_, role, extension));
 }
 
-void ReportFolder::add_picture(FrameResult& frame, const std::string& role,
-                               const StoredImage& picture) {
-    const Image& image = picture.image;
-    write_image(add_file(frame, role, ".png"),
-                generate(image.width, image.height, [&](int x, int y) {
-                    return picture.integer() ? from_display(image.at(x, y)) : image.at(x, y);
-                }));
+void ReportFolder::add_picture(FrameResult& frame, const std::string& role, const Image& shown) {
+    write_png(add_file(frame, role, ".png"), shown, {}, {});
 }
 
 void ReportFolder::add_heat_map(FrameResult& frame, const Verdict& verdict, const Image& test) {

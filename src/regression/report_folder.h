@@ -21,7 +21,8 @@ public:
 
     /// A new file of the report, which `frame` will list under `role`.
     fs::path add_file(FrameResult& frame, const std::string& role, std::string_view extension);
-    void add_picture(FrameResult& frame, const std::string& role, const StoredImage& picture);
+    /// `shown` has display values from 0 to 1, with straight alpha.
+    void add_picture(FrameResult& frame, const std::string& role, const Image& shown);
     void add_heat_map(FrameResult& frame, const Verdict& verdict, const Image& test);
 
     void finish(const Results& results, const fs::path& references = {}) const;

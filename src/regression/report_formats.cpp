@@ -7,11 +7,19 @@
 #include <sstream>
 
 #include "base/text.h"
+#include "page/page.h"
 
 namespace matprev {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+/// JSON holds only UTF-8, so a file name that is anything else gets its bytes as numbers too.
+void add_name(Json& json, const std::string& key, const std::string& name) {
+    json[key] = name;
+    if (Json::parse(dump(json[key])) != name)
+        json[key + "_bytes"] = std::vector<unsigned char>(name.begin(), name.end());
+}
 
 Json verdict_of(const FrameResult& frame) {
     Json json{{"status", status_names[size_t(frame.status)]},
@@ -22,7 +30,8 @@ Json verdict_of(const FrameResult& frame) {
 }
 
 Json json_of(const CaseResult& one) {
-    Json json{{"name", one.name}};
+    Json json;
+    add_name(json, "name", one.name);
     json.update(verdict_of(one.worst()));
     json["changes"] = Json::array();
     for (const Change& change : one.changes) {
@@ -30,7 +39,8 @@ Json json_of(const CaseResult& one) {
             {{"key", change.key}, {"before", change.before}, {"after", change.after}});
     }
     for (const FrameResult& frame : one.frames) {
-        Json entry{{"name", frame.name}};
+        Json entry;
+        add_name(entry, "name", frame.name);
         entry.update(verdict_of(frame));
         entry["files"] = frame.files;
         if (!frame.candidate_checksum.empty()) {
@@ -59,7 +69,7 @@ Json json_of(const Results& results) {
 
 std::string to_json(const Results& results, const std::string& references) {
     Json json = json_of(results);
-    if (!references.empty()) json["references"] = references;
+    if (!references.empty()) add_name(json, "references", references);
     return dump(json, 2) + "\n";
 }
 
@@ -77,11 +87,16 @@ std::string to_junit(const Results& results) {
         test.append_attribute("classname") = "matprev";
         test.append_attribute("name") = printable(one.name).c_str();
         const FrameResult& worst = one.worst();
-        if (worst.status == Status::passed) continue;
-        pugi::xml_node fault =
-            test.append_child(worst.status == Status::error ? "error" : "failure");
-        fault.append_attribute("type") = std::string(status_names[size_t(worst.status)]).c_str();
-        fault.append_attribute("message") = printable(worst.message).c_str();
+        if (worst.status != Status::passed) {
+            pugi::xml_node fault =
+                test.append_child(worst.status == Status::error ? "error" : "failure");
+            fault.append_attribute("type") =
+                std::string(status_names[size_t(worst.status)]).c_str();
+            fault.append_attribute("message") = printable(worst.message).c_str();
+        }
+        std::string changes;
+        for (const Change& change : one.changes) changes += change.describe() + "\n";
+        if (!changes.empty()) test.append_child("system-out").text() = printable(changes).c_str();
     }
     std::ostringstream xml;
     document.save(xml, "  ");
@@ -89,9 +104,7 @@ std::string to_junit(const Results& results) {
 }
 
 std::string to_html(const Results& results) {
-    constexpr std::string_view marker = "RESULTS_JSON";
-    std::string page(report_page);
-    return page.replace(page.find(marker), marker.size(), dump_for_script(json_of(results)));
+    return make_page(report_page, dump(json_of(results)));
 }
 
 }  // namespace matprev

@@ -15,6 +15,11 @@ auto badness(const FrameResult& frame) {
 
 }  // namespace
 
+std::string Change::describe() const {
+    return fmt::format("{}: {} -> {}", key, before.empty() ? "not set" : before,
+                       after.empty() ? "not set" : after);
+}
+
 const FrameResult& CaseResult::worst() const {
     return *std::ranges::max_element(frames, {}, badness);
 }

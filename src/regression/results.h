@@ -5,14 +5,15 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace matprev {
 
 /// From best to worst. `added` has no reference, and `missing` has nothing but a reference.
-enum class Status : uint8_t { passed, added, missing, changed, error };
-inline constexpr std::array<std::string_view, 5> status_names{"passed", "new", "missing", "changed",
-                                                              "error"};
+enum class Status : uint8_t { passed, added, missing, inconclusive, changed, error };
+inline constexpr std::array<std::string_view, 6> status_names{"passed", "new", "missing",
+                                                              "inconclusive", "changed", "error"};
 
 struct FrameResult {
     std::string name;  ///< Its path in the references folder, without the extension.
@@ -29,6 +30,9 @@ struct FrameResult {
 /// A value of the input that is not what it was when the reference was made. Empty is unset.
 struct Change {
     std::string key, before, after;
+
+    /// "gloss: 30 -> 33"
+    std::string describe() const;
 };
 
 /// An image or a sequence, or the input that they were rendered from.

@@ -42,10 +42,14 @@ std::optional<Verdict> rule_out(const Image& reference, const Image& test) {
 Image heat_map(const Verdict& verdict, const Image& like) {
     static constexpr std::array<Rgb, 5> stops{
         Rgb(0), {0.3f, 0.07f, 0.5f}, {0.72f, 0.2f, 0.45f}, {1, 0.55f, 0.3f}, {1, 1, 0.75f}};
+    constexpr float lowest_peak = 1.0f / 64;
+    // Images that could not be compared are wrong everywhere.
+    const std::vector<float>& heat =
+        verdict.heat.empty() ? std::vector(like.pixels.size(), 1.0f) : verdict.heat;
+    const float peak = std::clamp(std::ranges::max(heat), lowest_peak, 1.0f);
     return generate(like.width, like.height, [&](size_t x, size_t y) {
-        // Images that could not be compared are wrong everywhere.
-        const float position =
-            4 * (verdict.heat.empty() ? 1 : saturate(verdict.heat[y * size_t(like.width) + x]));
+        // The root keeps faint differences visible beside strong ones.
+        const float position = 4 * sqrt(saturate(heat[y * size_t(like.width) + x] / peak));
         const size_t below = min(size_t(position), size_t{3});
         return Rgba{decode_srgb(mix(stops[below], stops[below + 1], position - float(below))), 1};
     });

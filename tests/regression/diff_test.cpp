@@ -79,6 +79,17 @@ TEST_F(Diff, SimpleMetricsMatchHandComputedValues) {
     EXPECT_EQ(heat.at(4, 4).rgb.x, 0);
 }
 
+TEST_F(Diff, AFaintChangeShowsInTheHeatMap) {
+    write_image("a.png", flat({Rgb(0.5f), 1}));
+    write_image("b.png", generate(64, 64, [](int x, int /*y*/) {
+                    return Rgba{Rgb(x < 32 ? 0.5f : 0.51f), 1};
+                }));
+    diff("a.png b.png -o heat.png", 0);
+    const Image heat = read_image("heat.png").image;
+    EXPECT_GT(heat.at(60, 9).rgb.x, 0.9);
+    EXPECT_LT(heat.at(3, 9).rgb.x, 0.1);
+}
+
 TEST_F(Diff, AnExrEqualsItsOwnPng) {
     Image image = waves(0, 2);
     image.at(9, 9) = image.at(9, 9) * 0.3f;

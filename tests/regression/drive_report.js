@@ -14,8 +14,9 @@ window.addEventListener("load", async () => {
   expect("changes", get("changes").tBodies[0].textContent === "color[0.6, 0.3, 0.2]0.1");
   expect("images load", [...document.images].every(image => image.naturalWidth === 40));
 
-  slide("wipe", 30);
-  expect("wipe", visible() === "test,reference" && get("reference").style.clipPath.includes("70%"));
+  const box = get("stack").getBoundingClientRect();
+  get("stack").dispatchEvent(new PointerEvent("pointerdown", { clientX: box.left + 0.3 * box.width }));
+  expect("wipe", visible() === "test,reference" && /70|69\.9/.test(getComputedStyle(get("reference")).clipPath));
 
   const fitted = get("stack").offsetWidth;
   slide("zoom", 1);

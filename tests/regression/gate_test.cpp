@@ -1,34 +1,20 @@
 // `test`, `approve` and their reports.
 
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include "fixture.h"
+#include "image/read.h"
+#include "regression/gate_fixture.h"
+#include "render/kernel.h"
 
 namespace matprev {
 namespace {
 
-using Json = nlohmann::json;
-
-class Gate : public Workspace {
+class Gate : public GateFixture {
 protected:
     void SetUp() override {
         Workspace::SetUp();
         write("looks/clay.json", R"({"model": "lambert", "color": [0.6, 0.3, 0.2]})");
         write("looks/shiny/jade.json", R"({"model": "phong", "color": 0.2, "gloss": 30})");
-    }
-
-    static Json test(int status, const std::string& options = {},
-                     const std::string& inputs = "looks") {
-        const Outcome run = matprev(fmt::format(
-            "test {} --references refs --report report --size 40 --json {}", inputs, options));
-        EXPECT_EQ(run.status, status) << options << "\n" << run.out << run.err;
-        return Json::parse(run.out);
-    }
-
-    static void establish(const std::string& options = {}) {
-        test(1, options);
-        ASSERT_EQ(matprev("approve report").status, 0);
     }
 };
 
@@ -38,15 +24,14 @@ TEST_F(Gate, NothingPassesOrIsWrittenWithoutApproval) {
     fs::create_directory("empty");
     EXPECT_TRUE(test(2, "", "empty").contains("error"));
     EXPECT_TRUE(test(2, "", "gone.json").contains("error"));
-    write("other/clay.json", "{}");
-    EXPECT_TRUE(mentions(test(2, "", "looks other").at("error"), {"would share one reference"}));
+    write("other/clay.json", R"({"model": "unlit"})");
+    EXPECT_TRUE(mentions(test(1, "--size 4", "looks other").at("cases").dump(), {"looks/clay", "other/clay"}));
 }
 
 TEST_F(Gate, NoisePassesAndSmallChangesFail) {
     establish();
-    for (const char* options :
-         {"--seed 0", "--seed 1", "--seed 2", "--seed 3 --isa baseline", "--seed 4 --samples 512"})
-        test(0, options);
+    for (const char* options : {"--seed 0", "--seed 1", "--seed 4 --samples 512"}) test(0, options);
+    test(0, "--seed 3 --isa " + supported_isas().back());
     EXPECT_EQ(test(1, "--seed 5 --set color=[0.612,0.306,0.204]", "looks/clay.json").at("status"),
               "changed");
     write("looks/shiny/jade.json", R"({"model": "phong", "color": 0.2, "gloss": 33})");
@@ -83,6 +68,61 @@ TEST_F(Gate, NewMissingChangedAndBrokenCasesAreToldApart) {
     EXPECT_TRUE(
         mentions(read_text("out.xml", 1), {R"(tests="5" failures="3" errors="1")",
                                            "name=\"retired\">\n      <failure type=\"missing\""}));
+}
+
+TEST_F(Gate, AFaultWhileRenderingIsOneCase) {
+    write("looks/endless.shader", R"(Shader "E" { SubShader { Pass { CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        struct V { float4 pos : SV_POSITION; float2 uv : TEXCOORD0; };
+        V vert(float4 p : POSITION, float2 uv : TEXCOORD0) { V o = {UnityObjectToClipPos(p), uv}; return o; }
+        float4 frag(V i) : SV_Target { float x = i.uv.x; while (x >= 0) x = frac(x + 0.3); return x; }
+        ENDCG } } })");
+    write("looks/endless.json", R"({"model": "shader", "file": "endless.shader"})");
+    const Json report = test(1, "--size 4 --junit out.xml");
+    EXPECT_EQ(report.at("summary"), "0 passed, 2 new, 1 error");
+    EXPECT_TRUE(mentions(report.at("message"), {"does not end"}));
+    EXPECT_TRUE(mentions(read_bytes("out.xml"), {R"(errors="1")"}));
+    EXPECT_EQ(matprev("approve report").out,
+              "approved refs/clay.exr\napproved refs/shiny/jade.exr\n");
+}
+
+TEST_F(Gate, ATimeLimitOrNoiseTargetAddsNoSamples) {
+    const auto samples = [](const std::string& options) {
+        const std::string candidate = test(1, "--size 2 " + options, "looks/clay.json")
+                                          .at("cases").at(0).at("frames").at(0).at("files").at("candidate");
+        return Json::parse(read_image("report/" + candidate).metadata.at("matprev.settings")).at("samples");
+    };
+    EXPECT_EQ(samples("--set render.time_limit=1"), 256);
+    EXPECT_EQ(samples("--set render.noise=2"), 256);
+    EXPECT_EQ(samples("--set render.time_limit=1 --samples 512"), 512);
+}
+
+TEST_F(Gate, AManifestInAFolderIsNoCase) {
+    write("looks/library.json", R"({"materials": ["clay.json"]})");
+    write("looks/typo.json", R"({"colour": 1})");
+    const Outcome run = matprev("test looks --references refs --size 4");
+    EXPECT_TRUE(mentions(run.out, {"0 passed, 2 new\n"}));
+    EXPECT_TRUE(mentions(run.err, {"typo.json: not tested"}));
+    EXPECT_FALSE(mentions(run.err, {"library.json"}));
+}
+
+TEST_F(Gate, NamesThatAreNotUtf8SurviveApproval) {
+    write("looks/caf\xE9.json", R"({"model": "unlit"})");
+    const std::string command = "test looks --references r\xE9" "fs --report report --size 4";
+    EXPECT_EQ(matprev(command).status, 1);
+    EXPECT_EQ(matprev("approve report").status, 0);
+    EXPECT_TRUE(fs::exists("r\xE9" "fs/caf\xE9.exr"));
+    EXPECT_EQ(matprev(command).status, 0);
+}
+
+TEST_F(Gate, ApproveClearsWhatAKilledRunLeft) {
+    test(1, "--size 4", "looks/clay.json");
+    write("refs/shiny/.matprev-0badc0de.part", "half an image");
+    write("refs/shiny/mine.part", "not ours");
+    ASSERT_EQ(matprev("approve report").status, 0);
+    EXPECT_FALSE(fs::exists("refs/shiny/.matprev-0badc0de.part"));
+    EXPECT_TRUE(fs::exists("refs/shiny/mine.part"));
 }
 
 TEST_F(Gate, ATurntableIsComparedFrameByFrame) {

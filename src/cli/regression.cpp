@@ -1,5 +1,6 @@
 // `diff`, `test` and `approve`.
 
+#include "cli/compare.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -48,7 +49,11 @@ bool run_diff(const CommonOptions& options, const DiffJob& job, const fs::path& 
         throw Error(
             "--allow counts pixels above the threshold of --metric max\n  add --metric max");
     }
-    return publish(options, junit, [&] { return diff(*load_kernel(options.isa).api, job); });
+    return publish(options, junit, [&] {
+        Console console(options.quiet);
+        Renderer renderer(options.isa);
+        return diff(renderer, job, console.listener());
+    });
 }
 
 bool run_test(const CommonOptions& options, const TestJob& job, const fs::path& junit) {
@@ -104,8 +109,8 @@ const fs::path& add_report_options(Command& command, fs::path& report) {
 void add_diff(Command command) {
     auto& common = command.make<CommonOptions>();
     auto& job = command.make<DiffJob>();
-    command.path("reference", "PATH", job.reference, "The images as they should be").required();
-    command.path("test", "PATH", job.test, "The images to judge").required();
+    command.path("reference", "PATH", job.reference, "The images, or the material, as they should be").required();
+    command.path("test", "PATH", job.test, "The images, or the material, to judge").required();
     command.handled("--metric", "flip|rmse|max", "What to measure (default: flip)", [&](Text name) {
         job.criteria.metric = Metric(to_choice(typed("--metric", name), metric_names));
     });
@@ -120,8 +125,14 @@ void add_diff(Command command) {
     command.path("--mask", "FILE", job.mask, "Compare only where this image is white, or opaque");
     command.path("-o,--output", "FILE", job.heat_map, "Write a heat map");
     const fs::path& junit = add_report_options(command, job.report);
+    auto& scene = command.make<SceneOptions>();
+    add_scene_options(command, scene);
     add_processor_options(command, common);
-    command.runs([&] { return status_of(run_diff(common, job, junit)); });
+    command.runs([&] {
+        job.stage = scene.stage;
+        job.overrides = scene.overrides;
+        return status_of(run_diff(common, job, junit));
+    });
 }
 
 void add_test(Command command) {
@@ -162,7 +173,8 @@ void add_approve(Command command) {
 }  // namespace
 
 void add_regression_commands(Commands& commands) {
-    add_diff(commands.add("diff", "Compare two images, folders or #### sequences",
+    add_compare_command(commands);
+    add_diff(commands.add("diff", "Score how two images, folders, #### sequences or materials differ",
                           "before.png after.exr -o heat.png"));
     add_test(commands.add("test",
                           "Render scenes or materials and compare them with their references",

@@ -4,9 +4,13 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <memory>
+#include <sstream>
+
 #include "base/diagnostics.h"
 #include "image/codec.h"
 #include "image/installation.h"
+#include "image/paint.h"
 #include "image/read.h"
 
 namespace matprev {
@@ -48,12 +52,33 @@ std::string shorten(const std::string& text, int size, const std::string& font, 
     return shown;
 }
 
+/// Breaks between words. The last of `max_lines` takes all the rest.
+Words wrap(const std::string& text, int width, size_t max_lines) {
+    const std::string font = font_for(text);
+    Words lines;
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+        std::string longer = lines.empty() ? word : fmt::format("{} {}", lines.back(), word);
+        if (lines.empty() || (lines.size() < max_lines &&
+                              algorithms::text_size(longer, label_size, font).xend > width)) {
+            lines.push_back(word);
+        } else {
+            lines.back() = std::move(longer);
+        }
+    }
+    return lines;
+}
+
 /// 8-bit RGB, because a sheet in floats would be the largest thing in a batch's memory.
 class Canvas {
 public:
     Canvas(int width, int height)
         : pixels_(3 * size_t(width) * size_t(height), paper),
           buffer_(OIIO::ImageSpec(width, height, 3, OIIO::TypeUInt8), pixels_.data()) {}
+
+    // The buffer points into the pixels.
+    Canvas(const Canvas&) = delete;
+    Canvas& operator=(const Canvas&) = delete;
 
     /// Centres `image` on a backdrop that fills `box`. Threads may paste into separate boxes.
     void paste(Image image, const OIIO::ROI& box) {
@@ -94,6 +119,14 @@ public:
         }
     }
 
+    Image to_image() const {
+        const int width = buffer_.spec().width;
+        return generate(width, buffer_.spec().height, [&](int x, int y) {
+            const unsigned char* codes = &pixels_[3 * (size_t(y) * size_t(width) + size_t(x))];
+            return Rgba{Rgb(codes[0], codes[1], codes[2]) * (1.0f / 255), 1};
+        });
+    }
+
     void write(const fs::path& file) const {
         OIIO::ImageSpec spec = buffer_.spec();
         spec.attribute("Software", software);
@@ -120,38 +153,50 @@ void require_replaceable(const fs::path& file) {
     }
 }
 
-}  // namespace
+void draw_text(const SheetCell& cell, const OIIO::ROI& box, Canvas& canvas) {
+    const int note_width = box.width() - 2 * gap;
+    int baseline = box.ybegin + 2;
+    for (const std::string& line : wrap(cell.note, note_width, size_t((box.height() - gap) / line_height))) {
+        baseline += line_height;
+        canvas.print(line, box.xbegin + gap, baseline, note_width, label_size, {1, 0.5f, 0.5f});
+    }
+    baseline = box.yend + line_height - 2;
+    canvas.print(cell.labels[0], box.xbegin, baseline, box.width(), label_size, Rgb(0.95f));
+    canvas.print(cell.labels[1], box.xbegin, baseline + line_height - 2, box.width(), label_size,
+                 Rgb(0.7f));
+}
 
-void write_sheet(const fs::path& file, const LabelledSheet& sheet) {
-    prepare_output(file);
-    require_replaceable(file);
+std::unique_ptr<Canvas> draw(const LabelledSheet& sheet) {
     const int width = max(sheet.cell_width, narrowest), height = max(sheet.cell_height, lowest);
     const int count = int(sheet.cells.size()), rows = (count + sheet.columns - 1) / sheet.columns;
-    const int pitch = height + 2 * line_height + gap;
+    const int top = sheet.title.empty() ? gap : title_height, pitch = height + 2 * line_height + gap;
     const auto box_of = [&](int i) {
         const int x = gap + i % sheet.columns * (width + gap);
-        const int y = title_height + i / sheet.columns * pitch;
+        const int y = top + i / sheet.columns * pitch;
         return OIIO::ROI(x, x + width, y, y + height);
     };
 
     const int inner_width = sheet.columns * (width + gap) - gap;
-    Canvas canvas(inner_width + 2 * gap, title_height + rows * pitch);
+    auto canvas = std::make_unique<Canvas>(inner_width + 2 * gap, top + rows * pitch);
     tbb::parallel_for(0, count, [&](int i) {
-        const fs::path& picture = sheet.cells[size_t(i)].picture;
-        canvas.paste(picture.empty() ? Image() : read_image(picture).image, box_of(i));
-    });
-    canvas.print(sheet.title, gap, title_height - 14, inner_width, 17, Rgb(0.95f));
-    for (int i = 0; i < count; ++i) {
         const SheetCell& cell = sheet.cells[size_t(i)];
-        const OIIO::ROI box = box_of(i);
-        const int baseline = box.yend + line_height - 2;
-        canvas.print(cell.note, box.xbegin + gap, box.ybegin + 20, width, label_size,
-                     {1, 0.5f, 0.5f});
-        canvas.print(cell.labels[0], box.xbegin, baseline, width, label_size, Rgb(0.95f));
-        canvas.print(cell.labels[1], box.xbegin, baseline + line_height - 2, width, label_size,
-                     Rgb(0.7f));
-    }
-    canvas.write(file);
+        Image image = cell.picture.empty() ? Image() : read_image(cell.picture).image;
+        if (cell.image != nullptr) image = *cell.image;
+        canvas->paste(std::move(image), box_of(i));
+    });
+    canvas->print(sheet.title, gap, title_height - 14, inner_width, 17, Rgb(0.95f));
+    for (int i = 0; i < count; ++i) draw_text(sheet.cells[size_t(i)], box_of(i), *canvas);
+    return canvas;
+}
+
+}  // namespace
+
+Image draw_sheet(const LabelledSheet& sheet) { return draw(sheet)->to_image(); }
+
+void write_sheet(const fs::path& file, const LabelledSheet& sheet) {
+    prepare_output(file);
+    require_replaceable(file);
+    draw(sheet)->write(file);
 }
 
 }  // namespace matprev

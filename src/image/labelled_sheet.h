@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "base/files.h"
+#include "image/image.h"
 
 namespace matprev {
 
 struct SheetCell {
-    fs::path picture;  ///< An sRGB image.
-    std::string note;  ///< Shown if there is no picture.
-    std::array<std::string, 2> labels;
+    fs::path picture{};  ///< An sRGB image.
+    std::string note{};  ///< Shown if there is no picture.
+    std::array<std::string, 2> labels{};
+    const Image* image = nullptr;  ///< sRGB pixels, in place of `picture`.
 };
 
 /// A grid of pictures, each with two lines of text under it.
@@ -20,6 +22,9 @@ struct LabelledSheet {
     int cell_width = 0, cell_height = 0;  ///< Pictures shrink to fit. Labels may need more room.
     std::vector<SheetCell> cells;
 };
+
+/// Opaque sRGB values from 0 to 1.
+Image draw_sheet(const LabelledSheet& sheet);
 
 /// Writes a PNG, atomically. Refuses to replace a whole image that is not such a sheet.
 void write_sheet(const fs::path& file, const LabelledSheet& sheet);

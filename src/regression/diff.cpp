@@ -4,8 +4,12 @@
 #include <tbb/parallel_invoke.h>
 
 #include "base/frame_names.h"
+#include "base/lists.h"
 #include "image/write.h"
+#include "import/importers.h"
 #include "post/view_transform.h"
+#include "regression/report_folder.h"
+#include "regression/test_case.h"
 
 namespace matprev {
 namespace {
@@ -65,93 +69,170 @@ Image shown(const StoredImage& stored) {
     return stored.integer() ? stored.image : as_png_values(stored.image, View(), 16);
 }
 
+bool is_input(const fs::path& file) {
+    return extension_of(file) == ".json" || is_imported(file) || is_model(file);
+}
+
+/// Either image may be absent.
+struct ImagePair {
+    std::optional<StoredImage> reference, test;
+    std::optional<Image> objects;  ///< Where a render shows them.
+    std::vector<fs::path> files;   ///< All that was read for them.
+};
+
+ImagePair read_images(const FilePair& files) {
+    ImagePair pair{{}, {}, {}, {files.reference, files.test}};
+    const auto read = [](const fs::path& file, std::optional<StoredImage>& image) {
+        if (!file.empty() && !is_input(file)) image = read_image(file);
+    };
+    tbb::parallel_invoke([&] { read(files.reference, pair.reference); },
+                         [&] { read(files.test, pair.test); });
+    return pair;
+}
+
+/// Renders whichever side is no image, as `test` does. Two renders are compared as displayed.
+void render_inputs(Renderer& renderer, const DiffJob& job, const Listener& listener,
+                   ImagePair& pair) {
+    const std::optional<StoredImage>& image = pair.reference ? pair.reference : pair.test;
+    const std::optional<bool> integer = image ? std::optional(image->integer()) : std::nullopt;
+    std::vector<Override> overrides;
+    if (image) {
+        overrides = {{"diff", "render.width", std::to_string(image->image.width)},
+                     {"diff", "render.height", std::to_string(image->image.height)}};
+    }
+    append(overrides, job.overrides);
+
+    const double renders = image ? 1 : 2;
+    int finished = 0;
+    const auto on_progress = [&](double share) {
+        listener.on_progress({(finished + share) / renders});
+    };
+    const auto render_side = [&](const fs::path& file, std::optional<StoredImage>& side) {
+        if (side) return;
+        TestCase loaded(renderer, {file, job.stage, overrides}, on_progress);
+        std::ranges::for_each(renderer.warnings(), listener.on_warning);
+        append(pair.files, renderer.dependencies().files());
+        side = integer ? loaded.as_stored(1, *integer) : StoredImage{loaded.show(1), 65535};
+        const std::optional<Image> mask = loaded.object_mask(1);
+        // Objects that cover different pixels leave nothing out.
+        if (finished++ == 0) {
+            pair.objects = mask;
+        } else if (!mask || (pair.objects && pair.objects->pixels != mask->pixels)) {
+            pair.objects.reset();
+        }
+    };
+    render_side(job.reference, pair.reference);
+    render_side(job.test, pair.test);
+}
+
 class Differ {
 public:
-    Differ(const KernelApi& kernel, const DiffJob& job) : kernel_(kernel), job_(job) {
+    /// `inputs` are kept from being overwritten.
+    Differ(const KernelApi& kernel, const DiffJob& job, std::vector<fs::path> inputs)
+        : kernel_(kernel), job_(job) {
+        inputs.push_back(job.mask);
         if (!job.mask.empty()) mask_ = read_image(job.mask).image;
-        if (!job.report.empty())
-            report_.emplace(job.report, std::array{job.reference, job.test, job.mask});
+        if (!job.heat_map.empty()) prepare_output(job.heat_map, inputs);
+        if (!job.report.empty()) report_.emplace(job.report, inputs);
     }
 
-    FrameResult compare(const std::string& name, const FilePair& files, bool alone) {
-        FrameResult frame{name};
-        std::optional<StoredImage> reference, test;
-        const auto read = [](const fs::path& file, std::optional<StoredImage>& image) {
-            if (!file.empty()) image = read_image(file);
-        };
-        Verdict verdict;
-        try {
-            tbb::parallel_invoke([&] { read(files.reference, reference); },
-                                 [&] { read(files.test, test); });
-            if (reference && test) {
-                Criteria criteria = job_.criteria;
-                if (!job_.mask.empty()) criteria.mask = &mask_;
-                record(verdict = compare_images(kernel_, *reference, *test, criteria), frame);
-            } else {
-                frame.status = test ? Status::added : Status::missing;
-                frame.message =
-                    test ? "it has no reference" : "there is a reference but no test image";
-            }
-        } catch (const Error& error) {
-            if (alone) throw;
-            frame.message = error.what();
-            return frame;
+    Verdict judge(const ImagePair& pair, FrameResult& frame) const {
+        if (!pair.reference || !pair.test) {
+            frame.status = pair.test ? Status::added : Status::missing;
+            frame.message =
+                pair.test ? "it has no reference" : "there is a reference but no test image";
+            return {};
         }
-
-        if (!job_.heat_map.empty() && test)
-            write_image(job_.heat_map, heat_map(verdict, test->image));
-        if (report_ && reference) report_->add_picture(frame, "reference", shown(*reference));
-        if (report_ && test) report_->add_picture(frame, "test", shown(*test));
-        if (report_ && reference && test) report_->add_heat_map(frame, verdict, test->image);
-        return frame;
+        Criteria criteria = job_.criteria;
+        if (const std::optional<Image>& mask = mask_ ? mask_ : pair.objects) criteria.mask = &*mask;
+        Verdict verdict = compare_images(kernel_, *pair.reference, *pair.test, criteria);
+        record(verdict, frame);
+        return verdict;
     }
 
-    void finish(const Results& results) const {
+    void write_pictures(const ImagePair& pair, const Verdict& verdict, FrameResult& frame) {
+        if (!job_.heat_map.empty() && pair.test)
+            write_image(job_.heat_map, heat_map(verdict, pair.test->image));
+        if (!report_) return;
+        if (pair.reference)
+            frame.files["reference"] = report_->add_picture("reference", shown(*pair.reference));
+        if (pair.test) frame.files["test"] = report_->add_picture("test", shown(*pair.test));
+        if (pair.reference && pair.test)
+            frame.files["heat"] = report_->add_heat_map(verdict, pair.test->image);
+    }
+
+    Results finish(std::vector<CaseResult> cases) const {
+        Results results{"diff", std::move(cases)};
+        results.sort_worst_first();
         if (report_) report_->finish(results);
+        return results;
     }
 
 private:
     const KernelApi& kernel_;
     const DiffJob& job_;
-    Image mask_;
+    std::optional<Image> mask_;
     std::optional<ReportFolder> report_;
 };
 
-}  // namespace
-
-Results diff(const KernelApi& kernel, const DiffJob& job) {
-    const auto is_sequence = [](const fs::path& path) {
-        return has_frame_number(path) && !fs::exists(path);
-    };
-    const bool folders = fs::is_directory(job.reference) && fs::is_directory(job.test);
-    const bool alone = !folders && !(is_sequence(job.reference) && is_sequence(job.test));
-    Pairs pairs{{job.test.filename(), {job.reference, job.test}}};
-    if (alone) {
-        require_file(job.reference);
-        require_file(job.test);
-    } else {
-        pairs = folders ? pair_folders(job.reference, job.test)
-                        : pair_sequences(job.reference, job.test);
+Results diff_files(Renderer& renderer, const DiffJob& job, const Listener& listener) {
+    if (!job.heat_map.empty()) require_image_format(job.heat_map);
+    for (const fs::path& file : {job.reference, job.test}) {
+        if (!is_input(file)) require_file(file);
     }
+    ImagePair pair = read_images({job.reference, job.test});
+    render_inputs(renderer, job, listener, pair);
+    Differ differ(*renderer.kernel().api, job, pair.files);
+    FrameResult frame{job.test.filename()};
+    differ.write_pictures(pair, differ.judge(pair, frame), frame);
+    return differ.finish({{frame.name, {frame}}});
+}
+
+Results diff_sets(const KernelApi& kernel, const DiffJob& job, const Pairs& pairs) {
     if (pairs.empty())
         throw Error(fmt::format("{}, {}: there are no images to compare", job.reference.string(),
                                 job.test.string()));
-    if (!job.heat_map.empty()) {
-        if (!alone)
-            throw Error("-o takes the heat map of one pair of images\n  for more, use --report");
-        require_image_format(job.heat_map);
-        prepare_output(job.heat_map, std::array{job.reference, job.test, job.mask});
-    }
-
-    Differ differ(kernel, job);
+    if (!job.heat_map.empty())
+        throw Error("-o takes the heat map of one pair of images\n  for more, use --report");
+    Differ differ(kernel, job, {job.reference, job.test});
     std::map<std::string, std::vector<FrameResult>> by_case;
-    for (const auto& [name, files] : pairs)
-        by_case[alone ? name : case_name(name)].push_back(differ.compare(name, files, alone));
-    Results results{"diff"};
-    for (auto& [name, frames] : by_case) results.cases.push_back({name, std::move(frames)});
-    results.sort_worst_first();
-    differ.finish(results);
-    return results;
+    for (const auto& [name, files] : pairs) {
+        FrameResult& frame = by_case[case_name(name)].emplace_back(FrameResult{name});
+        ImagePair pair;
+        Verdict verdict;
+        try {
+            pair = read_images(files);
+            verdict = differ.judge(pair, frame);
+        } catch (const Error& error) {
+            frame.message = error.what();
+            continue;
+        }
+        differ.write_pictures(pair, verdict, frame);
+    }
+    std::vector<CaseResult> cases;
+    cases.reserve(by_case.size());
+    for (auto& [name, frames] : by_case) cases.push_back({name, std::move(frames)});
+    return differ.finish(std::move(cases));
+}
+
+}  // namespace
+
+Results diff(Renderer& renderer, const DiffJob& job, const Listener& listener) {
+    if (is_input(job.reference) || is_input(job.test)) return diff_files(renderer, job, listener);
+    if (!job.overrides.empty() || job.stage != Stage()) {
+        throw Error(fmt::format("{} and {} are not rendered\n  --set, --size and the stage's "
+                                "options apply to materials and scenes",
+                                job.reference.string(), job.test.string()));
+    }
+    const KernelApi& kernel = *renderer.kernel().api;
+    if (fs::is_directory(job.reference) && fs::is_directory(job.test))
+        return diff_sets(kernel, job, pair_folders(job.reference, job.test));
+    const auto is_sequence = [](const fs::path& path) {
+        return has_frame_number(path) && !fs::exists(path);
+    };
+    if (is_sequence(job.reference) && is_sequence(job.test))
+        return diff_sets(kernel, job, pair_sequences(job.reference, job.test));
+    return diff_files(renderer, job, listener);
 }
 
 }  // namespace matprev

@@ -149,14 +149,15 @@ private:
         if (!report_) return;
         const bool has_reference = !test.reference_shown.pixels.empty();
         const bool has_test = !test.test_shown.pixels.empty();
-        if (has_reference) report_->add_picture(outcome, "reference", test.reference_shown);
-        if (has_test) report_->add_picture(outcome, "test", test.test_shown);
+        if (has_reference) outcome.files["reference"] = report_->add_picture("reference", test.reference_shown);
+        if (has_test) outcome.files["test"] = report_->add_picture("test", test.test_shown);
         if (has_reference && has_test)
-            report_->add_heat_map(outcome, test.verdict, test.test_shown);
+            outcome.files["heat"] = report_->add_heat_map(test.verdict, test.test_shown);
         if (outcome.status == Status::passed) {
             outcome.files.try_emplace("test", outcome.files.at("reference"));
         } else if (has_test) {
-            const fs::path candidate = report_->add_file(outcome, "candidate", ".exr");
+            outcome.files["candidate"] = report_->add_file("candidate", ".exr");
+            const fs::path candidate = job_.report / outcome.files["candidate"];
             write_reference(candidate, loaded.render(frame), loaded.metadata(frame));
             outcome.candidate_checksum = checksum(candidate);
             outcome.replaced_checksum = checksum(job_.references / (outcome.name + ".exr"));

@@ -60,14 +60,10 @@ std::vector<Override> undo(const std::vector<Change>& changes, const fs::path& f
     std::vector<Override> overrides;
     for (const Change& change : changes) {
         if (is_content(change.key)) continue;
-        overrides.push_back({.option = "the reference",
-                             .path = change.key,
-                             .value = change.before,
-                             .folder = folder,
-                             .remove = change.before.empty()});
+        overrides.push_back({"the reference", change.key, change.before.empty() ? "null" : change.before, folder});
     }
     // A constant that became a texture: "color.texture" must go before "color" comes back.
-    std::ranges::stable_partition(overrides, &Override::remove);
+    std::ranges::stable_partition(overrides, [](const Override& one) { return one.value == "null"; });
     return overrides;
 }
 

@@ -21,20 +21,18 @@ void record(const Verdict& verdict, FrameResult& frame) {
     frame.measures = verdict.measures;
 }
 
-bool ReportFolder::is_at(const fs::path& folder) { return fs::is_directory(folder / images); }
-
 ReportFolder::ReportFolder(fs::path folder, std::span<const fs::path> inputs)
     : folder_(std::move(folder)) {
     for (const fs::path& input : inputs) {
         if (!input.empty() && is_within(input, folder_)) {
             throw Error(
-                fmt::format("{}: this is inside the report\n  give --report a folder of its own",
+                fmt::format("{}: this input is inside the report\n  give the report a folder of its own",
                             input.string()));
         }
     }
-    if (!is_at(folder_) && fs::is_directory(folder_) && !fs::is_empty(folder_)) {
+    if (!fs::is_directory(folder_ / report_images) && fs::is_directory(folder_) && !fs::is_empty(folder_)) {
         throw Error(
-            fmt::format("{}: this folder holds other files\n  give --report a folder of its own",
+            fmt::format("{}: this folder holds other files\n  give the report a folder of its own",
                         folder_.string()));
     }
     // The summary goes first, so that nothing can be approved from half a report.
@@ -45,26 +43,33 @@ ReportFolder::ReportFolder(fs::path folder, std::span<const fs::path> inputs)
     prepare_output(folder_ / images / "0.png");
 }
 
-fs::path ReportFolder::add_file(FrameResult& frame, const std::string& role,
-                                std::string_view extension) {
+std::string ReportFolder::add_file(std::string_view role, std::string_view extension) {
     // Numbers, unlike the user's names, are safe in paths and URLs.
-    return folder_ /
-           (frame.files[role] = fmt::format("{}/{}-{}{}", images, ++file_count_, role, extension));
+    return fmt::format("{}/{}-{}{}", report_images, ++file_count_, role, extension);
 }
 
-void ReportFolder::add_picture(FrameResult& frame, const std::string& role, const Image& shown) {
-    write_png(add_file(frame, role, ".png"), shown, {}, {});
+std::string ReportFolder::add_picture(std::string_view role, const Image& shown) {
+    std::string file = add_file(role, ".png");
+    write_png(folder_ / file, shown, {}, {});
+    return file;
 }
 
-void ReportFolder::add_heat_map(FrameResult& frame, const Verdict& verdict, const Image& test) {
-    write_image(add_file(frame, "heat", ".png"), heat_map(verdict, test));
+std::string ReportFolder::add_heat_map(const Verdict& verdict, const Image& test) {
+    std::string file = add_file("heat", ".png");
+    write_image(folder_ / file, heat_map(verdict, test));
+    return file;
+}
+
+fs::path ReportFolder::write_page(std::string_view html) const {
+    write_atomically(folder_ / "index.html", html);
+    return folder_ / "index.html";
 }
 
 void ReportFolder::finish(const Results& results, const fs::path& references) const {
     const fs::path relative = references.empty()
                                   ? references
                                   : fs::relative(fs::absolute(references), fs::absolute(folder_));
-    write_atomically(folder_ / "index.html", to_html(results));
+    write_page(to_html(results));
     write_atomically(folder_ / "report.json", to_json(results, relative.string()));
 }
 

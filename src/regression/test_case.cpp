@@ -99,6 +99,19 @@ Image TestCase::show(int frame) {
     return show_reference(rendered, rendered.settings.view);
 }
 
+StoredImage TestCase::as_stored(int frame, bool integer) {
+    const Reference& rendered = render(frame);
+    const View& view = rendered.settings.view;
+    // `compare_images` applies the standard view itself, and rounds as the other file does.
+    const bool standard = view.tone_map == ToneMap::standard && view.exposure_stops == 0;
+    return integer && !standard ? StoredImage{show(frame), shown_max_code}
+                                : StoredImage{rendered.estimate.mean};
+}
+
+std::optional<Image> TestCase::object_mask(int frame) {
+    return render_object_mask(*renderer_.kernel().api, prepare(frame, requested_).view());
+}
+
 std::vector<Change> TestCase::changes_since(const Reference& reference) const {
     std::vector<Change> changes = changes_between(reference.inputs, inputs_);
     if (!reference.fingerprint.empty()) return changes;
@@ -197,21 +210,13 @@ std::optional<Image> TestCase::render_undone(int frame, const Reference& referen
 
 FrameTest TestCase::judge_plain(int frame, const StoredImage& reference,
                                 std::optional<double> threshold) {
-    const Reference& rendered = render(frame);
-    const View& view = rendered.settings.view;
-    const Image shown = show(frame);
-    // A PNG has been through the scene's view, so the render must go through it too.
-    const bool through_view =
-        reference.integer() && (view.tone_map != ToneMap::standard || view.exposure_stops != 0);
-    const KernelApi& kernel = *renderer_.kernel().api;
-    const std::optional<Image> mask = render_object_mask(kernel, prepare(frame, requested_).view());
-    return {compare_images(kernel, reference,
-                           through_view ? StoredImage{shown, shown_max_code}
-                                        : StoredImage{rendered.estimate.mean},
+    const std::optional<Image> mask = object_mask(frame);
+    const View& view = render(frame).settings.view;
+    return {compare_images(*renderer_.kernel().api, reference, as_stored(frame, reference.integer()),
                            {.threshold = threshold, .mask = mask ? &*mask : nullptr}),
             {},
             reference.integer() ? reference.image : as_png_values(reference.image, view, shown_bits),
-            shown};
+            show(frame)};
 }
 
 }  // namespace matprev

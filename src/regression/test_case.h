@@ -27,6 +27,10 @@ public:
     Metadata metadata(int frame);
     /// That render through the input's view.
     Image show(int frame);
+    /// That render, to compare with a file of integers or one of floats.
+    StoredImage as_stored(int frame, bool integer);
+    /// See `render_object_mask`.
+    std::optional<Image> object_mask(int frame);
 
     /// Renders the frame with the reference's own seed and samples, so that the two differ only if
     /// the inputs or the renderer do. docs/regression-testing.md lists the steps.

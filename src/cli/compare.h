@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace matprev {
+
+void add_compare_command(Commands& commands);
+
+}  // namespace matprev

@@ -16,9 +16,9 @@ namespace {
 void print_case(const CaseResult& one) {
     const FrameResult& worst = one.worst();
     const bool despite_changes = worst.status == Status::passed && !one.changes.empty();
-    fmt::print("{}\n", printable(fmt::format("{:<8} {}: {}{}", status_names[size_t(worst.status)], worst.name,
-               worst.message, despite_changes ? ", though these inputs changed:" : "")));
-    for (const Change& change : one.changes) fmt::print("{}\n", printable("         " + change.describe()));
+    print_line(fmt::format("{:<8} {}: {}{}", status_names[size_t(worst.status)], worst.name,
+                           worst.message, despite_changes ? ", though these inputs changed:" : ""));
+    for (const Change& change : one.changes) print_line("         " + change.describe());
 }
 
 /// Runs `compare`, and tells its results in each way that was asked for.
@@ -38,7 +38,8 @@ bool publish(const CommonOptions& options, const fs::path& junit,
         return results.passed();
     }
     for (const CaseResult& one : results.cases) {
-        if (!options.quiet || one.worst().status != Status::passed || !one.changes.empty()) print_case(one);
+        if (!options.quiet || one.worst().status != Status::passed || !one.changes.empty())
+            print_case(one);
     }
     if (!options.quiet && results.cases.size() > 1) fmt::print("{}\n", results.summary());
     return results.passed();
@@ -62,7 +63,9 @@ bool run_test(const CommonOptions& options, const TestJob& job, const fs::path& 
         Console console(options.quiet);
         Renderer renderer(options.isa);
         const Results results = test(renderer, job, console.listener());
-        approvable = results.count(Status::added) + results.count(Status::inconclusive) + results.count(Status::changed) > 0;
+        approvable = results.count(Status::added) + results.count(Status::inconclusive) +
+                         results.count(Status::changed) >
+                     0;
         return results;
     });
     std::fflush(stdout);
@@ -82,7 +85,7 @@ void run_approve(const CommonOptions& options, const ApproveJob& job) {
     if (options.json) {
         print_report({{"approved", files}});
     } else if (!options.quiet) {
-        for (const std::string& file : files) fmt::print("approved {}\n", printable(file));
+        for (const std::string& file : files) print_line("approved " + file);
         if (files.empty()) fmt::print("there was nothing to approve\n");
     }
 }
@@ -109,7 +112,9 @@ const fs::path& add_report_options(Command& command, fs::path& report) {
 void add_diff(Command command) {
     auto& common = command.make<CommonOptions>();
     auto& job = command.make<DiffJob>();
-    command.path("reference", "PATH", job.reference, "The images, or the material, as they should be").required();
+    command
+        .path("reference", "PATH", job.reference, "The images, or the material, as they should be")
+        .required();
     command.path("test", "PATH", job.test, "The images, or the material, to judge").required();
     command.handled("--metric", "flip|rmse|max", "What to measure (default: flip)", [&](Text name) {
         job.criteria.metric = Metric(to_choice(typed("--metric", name), metric_names));
@@ -174,7 +179,8 @@ void add_approve(Command command) {
 
 void add_regression_commands(Commands& commands) {
     add_compare_command(commands);
-    add_diff(commands.add("diff", "Score how two images, folders, #### sequences or materials differ",
+    add_diff(commands.add("diff",
+                          "Score how two images, folders, #### sequences or materials differ",
                           "before.png after.exr -o heat.png"));
     add_test(commands.add("test",
                           "Render scenes or materials and compare them with their references",

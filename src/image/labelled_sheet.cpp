@@ -156,7 +156,8 @@ void require_replaceable(const fs::path& file) {
 void draw_text(const SheetCell& cell, const OIIO::ROI& box, Canvas& canvas) {
     const int note_width = box.width() - 2 * gap;
     int baseline = box.ybegin + 2;
-    for (const std::string& line : wrap(cell.note, note_width, size_t((box.height() - gap) / line_height))) {
+    for (const std::string& line :
+         wrap(cell.note, note_width, size_t((box.height() - gap) / line_height))) {
         baseline += line_height;
         canvas.print(line, box.xbegin + gap, baseline, note_width, label_size, {1, 0.5f, 0.5f});
     }
@@ -169,7 +170,8 @@ void draw_text(const SheetCell& cell, const OIIO::ROI& box, Canvas& canvas) {
 std::unique_ptr<Canvas> draw(const LabelledSheet& sheet) {
     const int width = max(sheet.cell_width, narrowest), height = max(sheet.cell_height, lowest);
     const int count = int(sheet.cells.size()), rows = (count + sheet.columns - 1) / sheet.columns;
-    const int top = sheet.title.empty() ? gap : title_height, pitch = height + 2 * line_height + gap;
+    const int top = sheet.title.empty() ? gap : title_height,
+              pitch = height + 2 * line_height + gap;
     const auto box_of = [&](int i) {
         const int x = gap + i % sheet.columns * (width + gap);
         const int y = top + i / sheet.columns * pitch;

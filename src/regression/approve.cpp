@@ -37,7 +37,9 @@ fs::path inside(const fs::path& folder, const Node& object, const std::string& k
                 const char* suffix = "") {
     const fs::path relative = file_name(object, key) + suffix;
     if (relative.is_absolute() || std::count(relative.begin(), relative.end(), "..") > 0) {
-        member(object, key).fail(fmt::format("\"{}\" leads out of {}", excerpt(relative.string()), folder.string()));
+        member(object, key)
+            .fail(
+                fmt::format("\"{}\" leads out of {}", excerpt(relative.string()), folder.string()));
     }
     return folder / relative;
 }

@@ -36,9 +36,10 @@ std::vector<Item> find_items(const CompareJob& job, Models models, const Listene
     }
     if (items.size() < 2) throw Error("there is only one input to compare\n  give at least two");
     if (items.size() > max_inputs) {
-        throw Error(fmt::format("there are {} inputs, and at most {} can be compared\n  matprev "
-                                "batch makes contact sheets of any number",
-                                items.size(), max_inputs));
+        throw Error(
+            fmt::format("there are {} inputs, and at most {} can be compared\n  matprev "
+                        "batch makes contact sheets of any number",
+                        items.size(), max_inputs));
     }
     return items;
 }
@@ -70,7 +71,8 @@ std::vector<Entry> load_entries(const Renderer& renderer, const CompareJob& job,
         problems.attempt([&] {
             Request request = item.request();
             append(request.overrides, shared);
-            Entry& entry = entries.emplace_back(Entry{label_of(item, items), {}, renderer.sibling()});
+            Entry& entry =
+                entries.emplace_back(Entry{label_of(item, items), {}, renderer.sibling()});
             entry.renderer.load(request);
             entry.model = model_of(entry.renderer.values());
             std::ranges::for_each(entry.renderer.warnings(), listener.on_warning);
@@ -95,9 +97,10 @@ public:
                 continue;
             }
             if (!is_animation_name(output) && extension_of(output) != ".png") {
-                throw Error(fmt::format("{}: cannot write this kind of file\n  end the name in "
-                                        ".png, .gif, .webp or .mp4, or in / for a page",
-                                        output.string()));
+                throw Error(
+                    fmt::format("{}: cannot write this kind of file\n  end the name in "
+                                ".png, .gif, .webp or .mp4, or in / for a page",
+                                output.string()));
             }
             prepare_output(output, inputs);
             (is_animation_name(output) ? animations_ : sheets_).push_back(output);
@@ -153,9 +156,10 @@ private:
             page_data_.push_back({{"label", entry.label}, {"model", entry.model}});
         }
         if (double(count) * settings.width * settings.height > max_sheet_pixels) {
-            throw Error(fmt::format("{} pictures of {}x{} are past the limit of {} megapixels\n  "
-                                    "give a smaller --size",
-                                    count, settings.width, settings.height, max_sheet_pixels / 1e6));
+            throw Error(
+                fmt::format("{} pictures of {}x{} are past the limit of {} megapixels\n  "
+                            "give a smaller --size",
+                            count, settings.width, settings.height, max_sheet_pixels / 1e6));
         }
     }
 

@@ -21,7 +21,8 @@ struct CompareSummary {
     Words files{};
 };
 
-/// Shows the inputs side by side. All take the size, the number of frames and the view of the first.
+/// Shows the inputs side by side. All take the size, the number of frames and the view of the
+/// first.
 CompareSummary compare(const Renderer& renderer, const CompareJob& job, const Listener& listener);
 
 }  // namespace matprev

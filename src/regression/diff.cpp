@@ -220,9 +220,10 @@ Results diff_sets(const KernelApi& kernel, const DiffJob& job, const Pairs& pair
 Results diff(Renderer& renderer, const DiffJob& job, const Listener& listener) {
     if (is_input(job.reference) || is_input(job.test)) return diff_files(renderer, job, listener);
     if (!job.overrides.empty() || job.stage != Stage()) {
-        throw Error(fmt::format("{} and {} are not rendered\n  --set, --size and the stage's "
-                                "options apply to materials and scenes",
-                                job.reference.string(), job.test.string()));
+        throw Error(
+            fmt::format("{} and {} are not rendered\n  --set, --size and the stage's "
+                        "options apply to materials and scenes",
+                        job.reference.string(), job.test.string()));
     }
     const KernelApi& kernel = *renderer.kernel().api;
     if (fs::is_directory(job.reference) && fs::is_directory(job.test))

@@ -149,7 +149,8 @@ private:
         if (!report_) return;
         const bool has_reference = !test.reference_shown.pixels.empty();
         const bool has_test = !test.test_shown.pixels.empty();
-        if (has_reference) outcome.files["reference"] = report_->add_picture("reference", test.reference_shown);
+        if (has_reference)
+            outcome.files["reference"] = report_->add_picture("reference", test.reference_shown);
         if (has_test) outcome.files["test"] = report_->add_picture("test", test.test_shown);
         if (has_reference && has_test)
             outcome.files["heat"] = report_->add_heat_map(test.verdict, test.test_shown);

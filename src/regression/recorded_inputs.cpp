@@ -60,10 +60,12 @@ std::vector<Override> undo(const std::vector<Change>& changes, const fs::path& f
     std::vector<Override> overrides;
     for (const Change& change : changes) {
         if (is_content(change.key)) continue;
-        overrides.push_back({"the reference", change.key, change.before.empty() ? "null" : change.before, folder});
+        overrides.push_back(
+            {"the reference", change.key, change.before.empty() ? "null" : change.before, folder});
     }
     // A constant that became a texture: "color.texture" must go before "color" comes back.
-    std::ranges::stable_partition(overrides, [](const Override& one) { return one.value == "null"; });
+    std::ranges::stable_partition(overrides,
+                                  [](const Override& one) { return one.value == "null"; });
     return overrides;
 }
 

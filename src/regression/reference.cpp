@@ -40,13 +40,13 @@ std::optional<Reference> read_reference(const fs::path& file, const StoredImage&
     }
     Disk disk;
     Problems problems;
-    Reference reference{
-        .estimate = {stored.image, read_image(file, error_layer).image},
-        .inputs = {},
-        .settings = parse_render_settings(
-            parse_option_value(metadata[settings_key], Place::named(file.string())), disk, problems),
-        .renderer = metadata[renderer_key],
-        .fingerprint = metadata[fingerprint_key]};
+    Reference reference{.estimate = {stored.image, read_image(file, error_layer).image},
+                        .inputs = {},
+                        .settings = parse_render_settings(
+                            parse_option_value(metadata[settings_key], Place::named(file.string())),
+                            disk, problems),
+                        .renderer = metadata[renderer_key],
+                        .fingerprint = metadata[fingerprint_key]};
     problems.throw_if_any();
     if (stored.layers.contains(display_layer))
         reference.display = read_image(file, display_layer).image;

@@ -25,12 +25,13 @@ ReportFolder::ReportFolder(fs::path folder, std::span<const fs::path> inputs)
     : folder_(std::move(folder)) {
     for (const fs::path& input : inputs) {
         if (!input.empty() && is_within(input, folder_)) {
-            throw Error(
-                fmt::format("{}: this input is inside the report\n  give the report a folder of its own",
-                            input.string()));
+            throw Error(fmt::format(
+                "{}: this input is inside the report\n  give the report a folder of its own",
+                input.string()));
         }
     }
-    if (!fs::is_directory(folder_ / report_images) && fs::is_directory(folder_) && !fs::is_empty(folder_)) {
+    if (!fs::is_directory(folder_ / report_images) && fs::is_directory(folder_) &&
+        !fs::is_empty(folder_)) {
         throw Error(
             fmt::format("{}: this folder holds other files\n  give the report a folder of its own",
                         folder_.string()));

@@ -12,7 +12,7 @@ namespace matprev {
 
 /// From best to worst. `added` has no reference, and `missing` has nothing but a reference.
 enum class Status : uint8_t { passed, added, missing, inconclusive, changed, error };
-inline constexpr std::array<std::string_view, 6> status_names{"passed", "new", "missing",
+inline constexpr std::array<std::string_view, 6> status_names{"passed",       "new",     "missing",
                                                               "inconclusive", "changed", "error"};
 
 struct FrameResult {

@@ -71,8 +71,11 @@ Frame TestCase::prepare(int frame, const Sampling& sampling) {
 
 Reference TestCase::complete(const FrameView& frame, const Image& first_pass) const {
     const Kernel& kernel = renderer_.kernel();
-    Reference made{complete_estimate(*kernel.api, frame, first_pass, on_progress_), inputs_,
-                   renderer_.spec().render, identify(kernel), {}};
+    Reference made{complete_estimate(*kernel.api, frame, first_pass, on_progress_),
+                   inputs_,
+                   renderer_.spec().render,
+                   identify(kernel),
+                   {}};
     made.fingerprint = fingerprint_of(first_pass, made.estimate.mean);
     if (const View& view = made.settings.view; view.tone_map == ToneMap::ocio)
         made.display = as_png_values(made.estimate.mean, view, shown_bits);
@@ -137,7 +140,8 @@ FrameTest TestCase::judge(int frame, const Reference& reference) {
     }
     Reference rendered = complete(turned.view(), first_pass);
     test.test_shown = show_reference(rendered, view);
-    test.verdict = views.passed ? compare(frame, reference, rendered.estimate, test.changes) : views;
+    test.verdict =
+        views.passed ? compare(frame, reference, rendered.estimate, test.changes) : views;
     if (sampling == requested_) latest_ = {{frame, std::move(rendered)}};
     return test;
 }
@@ -212,11 +216,12 @@ FrameTest TestCase::judge_plain(int frame, const StoredImage& reference,
                                 std::optional<double> threshold) {
     const std::optional<Image> mask = object_mask(frame);
     const View& view = render(frame).settings.view;
-    return {compare_images(*renderer_.kernel().api, reference, as_stored(frame, reference.integer()),
-                           {.threshold = threshold, .mask = mask ? &*mask : nullptr}),
-            {},
-            reference.integer() ? reference.image : as_png_values(reference.image, view, shown_bits),
-            show(frame)};
+    return {
+        compare_images(*renderer_.kernel().api, reference, as_stored(frame, reference.integer()),
+                       {.threshold = threshold, .mask = mask ? &*mask : nullptr}),
+        {},
+        reference.integer() ? reference.image : as_png_values(reference.image, view, shown_bits),
+        show(frame)};
 }
 
 }  // namespace matprev

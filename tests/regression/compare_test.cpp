@@ -29,15 +29,17 @@ protected:
 TEST_F(Compare, ASheetKeepsTheOrderAndTheFirstExposure) {
     write("scene.json", R"({"objects": [{"shape": "sphere", "material": {"extends": "red.json"}}],
                            "render": {"exposure": 1, "width": 16, "height": 16}})");
-    EXPECT_EQ(run("compare scene.json blue.json --shape sphere --samples 4 -o sheet.png").at("inputs"),
-              nlohmann::json({"scene", "blue"}));
+    EXPECT_EQ(
+        run("compare scene.json blue.json --shape sphere --samples 4 -o sheet.png").at("inputs"),
+        nlohmann::json({"scene", "blue"}));
     // Cells are 128x32 with a margin of 8, and 0.5 is 188 in sRGB.
     const Image sheet = read_image("sheet.png").image;
     EXPECT_EQ(sheet.width, 280);
     EXPECT_TRUE(near(sheet.at(72, 23).rgb, {188 / 255.0f, 0, 0}, 0.005));
     EXPECT_TRUE(near(sheet.at(208, 23).rgb, {0, 0, 188 / 255.0f}, 0.005));
     const auto label_row = std::span(sheet.pixels).subspan(size_t{52} * 280, 280);
-    EXPECT_GT(std::ranges::count_if(label_row, [](const Rgba& ink) { return ink.rgb.y > 0.5f; }), 9);
+    EXPECT_GT(std::ranges::count_if(label_row, [](const Rgba& ink) { return ink.rgb.y > 0.5f; }),
+              9);
 }
 
 TEST_F(Compare, ATurntableAndAPageShareTheirFrames) {
@@ -63,7 +65,8 @@ TEST_F(Compare, ThePageWipesBetweenAnyTwo) {
                           ...["left", "right"].map(side => byId(side).src.slice(-11))];
         </script>)");
     EXPECT_TRUE(mentions(shell("chromium --headless --no-sandbox --disable-gpu "
-                               "--user-data-dir=profile --dump-dom page/driven.html").out,
+                               "--user-data-dir=profile --dump-dom page/driven.html")
+                             .out,
                          {"<title>5,14,6-frame.png,4-frame.png</title>"}));
 }
 
@@ -97,8 +100,12 @@ TEST_F(Compare, DiffTakesMaterialsOnEitherSide) {
 }
 
 TEST_F(Compare, ALongNoteWrapsWithinItsCell) {
-    const Image sheet = draw_sheet(
-        {"", 2, 128, 128, {{.note = "there is no such file as this one, in this folder or above"}, {}}});
+    const Image sheet =
+        draw_sheet({"",
+                    2,
+                    128,
+                    128,
+                    {{.note = "there is no such file as this one, in this folder or above"}, {}}});
     int lowest = 0, rightmost = 0;
     for (int y = 0; y < sheet.height; ++y) {
         for (int x = 0; x < sheet.width; ++x) {

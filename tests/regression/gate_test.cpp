@@ -25,7 +25,8 @@ TEST_F(Gate, NothingPassesOrIsWrittenWithoutApproval) {
     EXPECT_TRUE(test(2, "", "empty").contains("error"));
     EXPECT_TRUE(test(2, "", "gone.json").contains("error"));
     write("other/clay.json", R"({"model": "unlit"})");
-    EXPECT_TRUE(mentions(test(1, "--size 4", "looks other").at("cases").dump(), {"looks/clay", "other/clay"}));
+    EXPECT_TRUE(mentions(test(1, "--size 4", "looks other").at("cases").dump(),
+                         {"looks/clay", "other/clay"}));
 }
 
 TEST_F(Gate, NoisePassesAndSmallChangesFail) {
@@ -90,8 +91,14 @@ TEST_F(Gate, AFaultWhileRenderingIsOneCase) {
 TEST_F(Gate, ATimeLimitOrNoiseTargetAddsNoSamples) {
     const auto samples = [](const std::string& options) {
         const std::string candidate = test(1, "--size 2 " + options, "looks/clay.json")
-                                          .at("cases").at(0).at("frames").at(0).at("files").at("candidate");
-        return Json::parse(read_image("report/" + candidate).metadata.at("matprev.settings")).at("samples");
+                                          .at("cases")
+                                          .at(0)
+                                          .at("frames")
+                                          .at(0)
+                                          .at("files")
+                                          .at("candidate");
+        return Json::parse(read_image("report/" + candidate).metadata.at("matprev.settings"))
+            .at("samples");
     };
     EXPECT_EQ(samples("--set render.time_limit=1"), 256);
     EXPECT_EQ(samples("--set render.noise=2"), 256);
@@ -109,10 +116,14 @@ TEST_F(Gate, AManifestInAFolderIsNoCase) {
 
 TEST_F(Gate, NamesThatAreNotUtf8SurviveApproval) {
     write("looks/caf\xE9.json", R"({"model": "unlit"})");
-    const std::string command = "test looks --references r\xE9" "fs --report report --size 4";
+    const std::string command =
+        "test looks --references r\xE9"
+        "fs --report report --size 4";
     EXPECT_EQ(matprev(command).status, 1);
     EXPECT_EQ(matprev("approve report").status, 0);
-    EXPECT_TRUE(fs::exists("r\xE9" "fs/caf\xE9.exr"));
+    EXPECT_TRUE(
+        fs::exists("r\xE9"
+                   "fs/caf\xE9.exr"));
     EXPECT_EQ(matprev(command).status, 0);
 }
 

@@ -81,7 +81,8 @@ TEST_F(Sensitivity, AReferenceOfAnotherBuildStillTellsChangesFromNoise) {
 
 TEST_F(Sensitivity, WhatNoiseCouldHideDoesNotPass) {
     paint_skin(0.3f);
-    approve(R"({"model": "openpbr", "base_metalness": 1, "specular_roughness": {"texture": "skin.exr"}})");
+    approve(
+        R"({"model": "openpbr", "base_metalness": 1, "specular_roughness": {"texture": "skin.exr"}})");
     paint_skin(0.305f);
     EXPECT_EQ(status(), "changed");
     disown();
@@ -147,7 +148,8 @@ displays: {{sRGB: [!<View> {{name: Plain, colorspace: shown}}]}}
 colorspaces:
   - !<ColorSpace> {{name: linear}}
   - !<ColorSpace> {{name: shown, to_reference: !<ExponentTransform> {{value: [{0}, {0}, {0}, 1]}}}}
-)", gamma));
+)",
+                                       gamma));
     };
     const std::string view = "--set render.ocio.config=look.ocio --set render.ocio.input=linear";
     write_config(2.2);

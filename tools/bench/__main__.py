@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.process import ROOT, Failure, Matprev
 from bench.setup import Setup
-from bench.tables import batch, builds, diff, error, frames, jobs, loading, look, shaders
+from bench.tables import batch, builds, diff, error, frames, jobs, loading, look, shaders, viewer
 
 TABLES: dict[str, Callable[[Setup], None]] = {
     "frames": frames.frames_table,
@@ -24,6 +24,7 @@ TABLES: dict[str, Callable[[Setup], None]] = {
     "procedural": shaders.procedural_table,
     "batch": batch.batch_table,
     "watch": look.watch_table,
+    "viewer": viewer.viewer_table,
     "flicker": look.flicker_table,
     "noise": look.noise_table,
     "diff": diff.diff_table,

@@ -17,10 +17,6 @@ Json = dict[str, Any]
 class Failure(Exception):
     """A program did not do what a measurement needs."""
 
-    def __init__(self, message: str, program: object = None) -> None:
-        super().__init__(message)
-        self.program = program
-
 
 @dataclass
 class Run:
@@ -41,7 +37,7 @@ def run(*words: object, statuses: tuple[int, ...] = (0,)) -> Run:
         process = subprocess.run(command, capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if process.returncode not in statuses:
-            raise Failure(f"{words[0]} failed: {process.stderr or process.stdout}", words[0])
+            raise Failure(f"{words[0]} failed: {process.stderr or process.stdout}")
         return Run(seconds, int(peak.read()) / 1024, process.stdout)
 
 

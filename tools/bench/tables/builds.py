@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from bench.markdown import heading, row
 from bench.process import Failure, Matprev
 from bench.setup import Setup
-from bench.tables import batch, diff, frames, jobs, loading, look, shaders
+from bench.tables import batch, diff, frames, jobs, loading, look, shaders, viewer
 from bench.timing import Job, Timing, cost_at_equal_noise, fastest, fastest_render
 
 SLOWER = 1.05
@@ -24,8 +24,13 @@ SOURCES: dict[str, tuple[Callable[[Setup], Iterator[Job]], float]] = {
     "procedural": (shaders.procedural_jobs, 1 / 8),
     "batch": (batch.batch_jobs, 1 / 16),
     "watch": (look.watch_jobs, 1 / 16),
+    "viewer": (viewer.viewer_jobs, 1 / 4),
     "diff": (diff.diff_jobs, 1 / 4),
 }
+
+
+class OtherBuildFailure(Failure):
+    """It may be too old for the job, which is no fault of this build."""
 
 
 @dataclass
@@ -39,7 +44,10 @@ class Comparison:
         seed = len(self.this) % 2
         turns = [(this, self.this), (other, self.other)]
         for matprev, timings in reversed(turns) if seed else turns:
-            timings.append(self.job.run(matprev, seed))
+            try:
+                timings.append(self.job.run(matprev, seed))
+            except Failure as failure:
+                raise (failure if timings is self.this else OtherBuildFailure(failure)) from None
 
     def ratios(self) -> list[float | None]:
         """This build over the other: the whole process, its rendering, and that at equal noise."""
@@ -68,7 +76,7 @@ def chosen_jobs(setup: Setup, table: str) -> list[Job]:
 
 
 def measure(setup: Setup, other: Matprev) -> tuple[list[Comparison], dict[str, Failure]]:
-    """Also returns why rows were left out: an older build may not read their inputs."""
+    """Also returns why rows were left out."""
     rows, left_out = [], {}
     for table in SOURCES:
         try:
@@ -110,5 +118,5 @@ def compare_builds(setup: Setup, other: Matprev) -> None:
         raise Failure(f"Nothing was compared. The tables are {', '.join(SOURCES)}.")
     verdict = f"\n{len(slower)} of {len(rows)} rows are over {SLOWER - 1:.0%} slower."
     print(verdict, *slower, sep="\n  ")
-    if slower or any(failure.program != other.program for failure in left_out.values()):
+    if slower or not all(isinstance(one, OtherBuildFailure) for one in left_out.values()):
         raise SystemExit(1)

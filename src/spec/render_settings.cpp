@@ -72,6 +72,7 @@ void read_bits(const Node& node, RenderDraft& settings, Problems& /*problems*/) 
 
 void read_color_space(const Node& node, RenderDraft& settings, Problems& /*problems*/) {
     settings.color_space = ColorSpace(to_choice(node, color_space_names));
+    settings.color_space_chosen = true;
     if (settings.color_space == ColorSpace::gamma && settings.shading != Shading::forward)
         node.fail("gamma needs forward shading", R"(add "shading": "forward", or use "linear")");
 }

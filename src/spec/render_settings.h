@@ -39,6 +39,7 @@ struct PictureSettings : RenderSettings {
     /// Either of these, unless 0, may end a render before it has all of `samples`.
     double noise_levels = 0, time_limit_seconds = 0;
     bool samples_chosen = false;  ///< The input decides `samples`, by name or through other keys.
+    bool color_space_chosen = false;  ///< The input gives `color_space`.
 };
 
 ValueType render_settings_type();

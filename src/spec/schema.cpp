@@ -81,27 +81,32 @@ Json model_schema(const ModelInfo& model) {
     return alternative(model.text.name, model.text.summary, parameters);
 }
 
-Json shader_schema() {
+Json shader_schema(Models models) {
     const auto key = [](const char* type, const char* help) {
         return described(of_type(type), help);
     };
     const ParamInfo color{
         "color", ParamKind::color, Rgb(0.8f), {0, 4}, "A lighting function's albedo.", {}};
-    return alternative(
-        "shader", "Your own Unity shader.",
-        {{"file", key("string", "A .shader, or an include with a lighting function.")},
-         {"lighting", key("string", "The lighting function's name, without Lighting.")},
-         {"color", parameter_schema(color)},
-         {"surface", key("object", "Further members of the lighting function's surface.")},
-         {"properties", key("object", "By their names in the source. Colours are sRGB.")},
-         {"keywords", key("array", "The shader keywords that are on.")},
-         {"time", key("number", "Seconds, for _Time.")}});
+    Json keys{{"file", key("string", "A .shader, or an include with a lighting function.")},
+              {"builtin", key("string", "One of Unity's own shaders by name, in place of a file.")},
+              {"color_space",
+               {{"enum", {"linear", "gamma"}}, {"description", "That of the Unity project."}}},
+              {"lighting", key("string", "The lighting function's name, without Lighting.")},
+              {"color", parameter_schema(color)},
+              {"surface", key("object", "Further members of the lighting function's surface.")},
+              {"properties", key("object", "By their names in the source. Colours are sRGB.")},
+              {"keywords", key("array", "The shader keywords that are on.")},
+              {"time", key("number", "Seconds, for _Time.")}};
+    // A Standard shader feeds OpenPBR, whose other parameters the material may set.
+    for (const ParamInfo& parameter : MaterialSpec(models, "openpbr").model->parameters)
+        keys[std::string(parameter.name)] = {{"description", parameter.help}};
+    return alternative("shader", "Your own Unity shader.", keys);
 }
 
 Json material_body(Models models) {
     std::vector<Json> alternatives;
     for (const ModelInfo& model : models) alternatives.push_back(model_schema(model));
-    if (models.size() > 1) alternatives.push_back(shader_schema());
+    if (models.size() > 1) alternatives.push_back(shader_schema(models));
     return {{"type", "object"},
             {"anyOf", alternatives},
             {"if", {{"not", {{"required", Json::array({"extends"})}}}}},

@@ -63,7 +63,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         {"tbb",
          {"image", "mesh", "import", "scene", "render", "post", "regression", "batch", "analysis",
           "viewer"}}};
-    const std::set<std::pair<std::string, std::string>> upward{};
+
     int checked = 0;
     for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
@@ -74,15 +74,26 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
             if (!line.starts_with("#include ")) continue;
             const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
             const std::string included = folder_of(header);
-            const bool allowed =
-                line[9] == '"' ? may_include(folder, included) || upward.contains({file, header})
-                               : !library_users.contains(included) ||
-                                     library_users.at(included).contains(folder);
+            const bool allowed = line[9] == '"' ? may_include(folder, included)
+                                                : !library_users.contains(included) ||
+                                                      library_users.at(included).contains(folder);
             EXPECT_TRUE(allowed) << entry.path() << ": " << line;
             ++checked;
         }
     }
     EXPECT_GT(checked, 100);
+}
+
+TEST_F(Project, ReadersReachFilesOnlyThroughTheDisk) {
+    for (const char* folder : {"src/json", "src/spec", "src/import", "src/scene", "src/post"}) {
+        for (const auto& entry : fs::recursive_directory_iterator(source(folder))) {
+            if (entry.path().extension() != ".cpp") continue;
+            const std::string text = read_text(entry.path(), 1);
+            for (const char* call : {"fs::exists(", "fs::is_directory(", "fs::is_regular_file(",
+                                     "directory_iterator", "getenv(", " is_file("})
+                EXPECT_EQ(text.find(call), std::string::npos) << entry.path() << " calls " << call;
+        }
+    }
 }
 
 TEST_F(Project, EachKernelExportsOneSymbol) {

@@ -41,6 +41,8 @@ void add_stage_options(Command& command, SceneOptions& scene) {
                                       "Show a material on this shape (default: ball)");
     command.text("--mesh", "FILE", scene.stage.mesh, "Show a material on this model")
         .excludes(shape);
+    shorthands.value("--env-rotation", "DEGREES", "light_rotation",
+                     "Turn the environment and all other lights");
     shorthands.flag("--smooth", "objects.0.smooth",
                     "Smooth a mesh that has no normals or smoothing groups");
     shorthands.value("--up", "y|z", "objects.0.up", "The mesh's upward axis (default: y)");

@@ -63,7 +63,7 @@ Mesh make_sphere(int segments) {
     return build_mesh(polygons);
 }
 
-Mesh find_inputse() {
+Mesh make_plane() {
     Polygons polygons;
     polygons.positions = {{-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, -1}};
     polygons.corners = {{0}, {1}, {2}, {3}};

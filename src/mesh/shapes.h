@@ -8,7 +8,7 @@ namespace matprev {
 Mesh make_sphere(int segments);
 
 /// A square from -1 to 1 in X and Z, with the UVs of the analytic one.
-Mesh find_inputse();
+Mesh make_plane();
 
 /// The shader ball. Like the sphere, it stands on y = -1 and fits within -1..1.
 Mesh make_ball(int segments);

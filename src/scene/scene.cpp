@@ -139,7 +139,7 @@ void Scene::add_reference_balls() {
 std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments) {
     return cache_.get(fmt::format("shape {} {}", int(shape), segments), [&] {
         const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
-        return TracedMesh(shape == Shape::plane ? find_inputse() : make_round(segments));
+        return TracedMesh(shape == Shape::plane ? make_plane() : make_round(segments));
     });
 }
 

@@ -38,7 +38,7 @@ struct alignas(16) SecondUv {
 /// What a triangle knows of the connected shell that it belongs to.
 struct ShellBits {
     static constexpr uint32_t inward = 1;  ///< Its normals point into the solid.
-    static constexpr uint32_t open = 2;    ///< It has edges that only one triangle meets.
+    static constexpr uint32_t open = 2;    ///< It is more of a sheet than a vessel.
     static constexpr int number_shift = 2;
 };
 

@@ -11,6 +11,11 @@ struct ObjectAssets {
     std::shared_ptr<const TracedModel> model;  ///< Only for an object that comes from a file.
     std::vector<MaterialSpec> materials;       ///< One for each of its slots, or one for all.
     std::shared_ptr<const TracedMesh> mesh{};  ///< The model's first.
+
+    /// The places in `materials` of the slots of one of the model's meshes, or one for all of them.
+    std::vector<size_t> materials_of(size_t mesh_index) const {
+        return materials.size() > 1 ? model->slots_of[mesh_index] : std::vector<size_t>{0};
+    }
 };
 
 struct Textures : LoadedTextures {

@@ -9,7 +9,9 @@ namespace matprev {
 namespace {
 
 /// Smooth at full frame, unless the model is there to show its vertices.
-int default_segments(Shape shape, bool per_vertex) {
+int default_segments(Shape shape, const MaterialSpec& material) {
+    const bool per_vertex = material.model->per_vertex;
+    if (is_displaced(material) && !per_vertex) return 128;
     if (shape == Shape::ball) return per_vertex ? 32 : 96;
     return per_vertex ? 24 : 0;
 }
@@ -23,8 +25,8 @@ Float3 magnitude_of(const Transform& to_world, const Double3& half_size) {
 
 }  // namespace
 
-Scene::Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache)
-    : models_(models),
+Scene::Scene(const SceneSpec& spec, const Assets& assets, const KernelApi& kernel, Cache& cache)
+    : kernel_(kernel),
       cache_(cache),
       fov_degrees_(spec.camera.zoomed_fov_degrees()),
       material_units_(spec.material_units),
@@ -42,7 +44,8 @@ void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
     placed_.clear();
     objects_.clear();
     surfaces_.clear();
-    for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i]);
+    const Displacement displacement(assets, settings_, kernel_, cache_);
+    for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i], displacement);
 
     // A material can ask for another mesh, as a per-vertex model does.
     if (!laid_out || meshes_ != framed_) layout_ = lay_out(spec, placed_);
@@ -62,34 +65,34 @@ Scene::Slot Scene::add_material(const MaterialSpec& material) {
     return slot;
 }
 
-void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets) {
+void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets, const Displacement& displacement) {
     std::vector<Slot> slots;
     slots.reserve(assets.materials.size());
     for (const MaterialSpec& material : assets.materials) slots.push_back(add_material(material));
 
     if (!assets.model) {
-        const bool per_vertex = assets.materials.front().model->per_vertex;
-        const int segments =
-            spec.segments > 0 ? spec.segments : default_segments(spec.shape, per_vertex);
+        const MaterialSpec& material = assets.materials.front();
+        const int segments = spec.segments > 0 ? spec.segments : default_segments(spec.shape, material);
+        const auto mesh = segments == 0 ? nullptr : displacement.apply(built_in_mesh(spec.shape, segments), std::array{&material});
         const Geometry geometry = spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere;
-        place({geometry, nullptr, spec.transform, spec.backdrop},
-              segments == 0 ? nullptr : built_in_mesh(spec.shape, segments), slots)
-            .subject = !spec.backdrop;
+        place({geometry, nullptr, spec.transform, spec.backdrop}, mesh, slots).subject = !spec.backdrop;
         return;
     }
     for (const auto& [index, transform] : assets.model->instances) {
         std::vector<Slot> own;
-        if (slots.size() > 1) {
-            for (const size_t slot : assets.model->slots_of[index]) own.push_back(slots[slot]);
+        std::vector<const MaterialSpec*> materials;
+        for (const size_t slot : assets.materials_of(index)) {
+            own.push_back(slots[slot]);
+            materials.push_back(&assets.materials[slot]);
         }
         place({Geometry::mesh, nullptr, spec.transform * transform, spec.backdrop},
-              assets.model->meshes[index], own.empty() ? slots : own)
+              displacement.apply(assets.model->meshes[index], materials), own)
             .subject = !spec.backdrop;
     }
 }
 
 void Scene::add_pedestal(const Transform& placement) {
-    MaterialSpec rim(models_, "lambert");
+    MaterialSpec rim(kernel_.models, "lambert");
     rim["color"].constant = pedestal_color;
     const PlacedObject placed{Geometry::disc, nullptr, placement};
     const bool gamma = settings_.color_space == ColorSpace::gamma;
@@ -100,7 +103,7 @@ void Scene::add_pedestal(const Transform& placement) {
         }
         return Texture(std::move(image), mips_for(settings_));
     });
-    place(placed, nullptr, std::array{Slot{materials_.add_painted(dial, models_)}});
+    place(placed, nullptr, std::array{Slot{materials_.add_painted(dial, kernel_.models)}});
     place(placed, cache_.get("pedestal", [] { return TracedMesh(make_pedestal_rim()); }),
           std::array{add_material(rim)});
 }
@@ -108,7 +111,7 @@ void Scene::add_pedestal(const Transform& placement) {
 /// To all but the camera it is a floor of the pedestal's grey, so the subject is lit as if it
 /// stood.
 void Scene::add_shadow_catcher(const Transform& pedestal) {
-    MaterialSpec floor(models_, "lambert");
+    MaterialSpec floor(kernel_.models, "lambert");
     floor["color"].constant = pedestal_color;
     place({Geometry::disc, nullptr, pedestal * scaling(Double3(20)), true}, nullptr,
           std::array{add_material(floor)})
@@ -117,7 +120,7 @@ void Scene::add_shadow_catcher(const Transform& pedestal) {
 
 /// They hang in the top left corner, so close to the camera that they shade nothing.
 void Scene::add_reference_balls() {
-    MaterialSpec grey(models_, "lambert"), chrome(models_, "openpbr");
+    MaterialSpec grey(kernel_.models, "lambert"), chrome(kernel_.models, "openpbr");
     grey["color"].constant = Rgb(0.18f);
     chrome["base_color"].constant = chrome["base_metalness"].constant = Rgb(1);
     chrome["specular_roughness"].constant = Rgb(0);

@@ -2,6 +2,7 @@
 
 #include "scene/assets.h"
 #include "scene/clusters.h"
+#include "scene/displacement.h"
 #include "scene/layout.h"
 #include "scene/lighting.h"
 #include "scene/materials.h"
@@ -35,7 +36,9 @@ private:
 /// Everything that the kernel reads, built once however many frames are rendered.
 class Scene {
 public:
-    Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache);
+    Scene(const SceneSpec& spec, const Assets& assets, const KernelApi& kernel, Cache& cache);
+    Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache)
+        : Scene(spec, assets, KernelApi{.models = models}, cache) {}
     Scene(const Scene&) = delete;
     Scene& operator=(const Scene&) = delete;
 
@@ -55,7 +58,7 @@ private:
     };
 
     Slot add_material(const MaterialSpec& material);
-    void add_object(const ObjectSpec& spec, const ObjectAssets& assets);
+    void add_object(const ObjectSpec& spec, const ObjectAssets& assets, const Displacement& displacement);
     void add_pedestal(const Transform& placement);
     void add_shadow_catcher(const Transform& pedestal);
     void add_reference_balls();
@@ -63,7 +66,7 @@ private:
                       std::span<const Slot> slots);
     std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
-    Models models_;
+    KernelApi kernel_;
     Cache& cache_;
     RenderSettings settings_;
     double fov_degrees_, material_units_;

@@ -6,6 +6,7 @@
 #include "base/lists.h"
 #include "import/gltf/material.h"
 #include "import/gltf/nodes.h"
+#include "import/model_materials.h"
 
 namespace matprev {
 namespace gltf {
@@ -25,7 +26,7 @@ constexpr std::array supported_extensions{
     // Lights, motion and metadata, which are no part of a model at rest.
     "KHR_lights_punctual", "EXT_lights_ies", "EXT_lights_image_based", "KHR_animation_pointer",
     "KHR_interactivity", "KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp",
-    "KHR_xmp_json_ld"};
+    "KHR_xmp_json_ld", "FB_ngon_encoding", "FB_geometry_metadata"};
 
 /// Unless it requires one of these, a file holds the same data in the plain form too.
 constexpr std::array optional_encodings{
@@ -111,8 +112,14 @@ public:
         model.read_materials = [json = asset_.json(), images, uses = uses_](
                                    const LoadContext& context, double unit) {
             NamedMaterials materials;
-            for (const auto& [name, use] : uses)
-                materials.emplace(name, read_material(use, images, unit, context));
+            for (const auto& [name, use] : uses) {
+                // Faces without a material are matte, as in the other formats.
+                if (use.material.exists()) {
+                    materials.emplace(name, read_material(use, images, unit, context));
+                } else if (use.vertex_colors) {
+                    show_vertex_colors(materials, {name}, context.models);
+                }
+            }
             return materials;
         };
         return model;

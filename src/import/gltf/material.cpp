@@ -236,6 +236,8 @@ private:
 
     void set_emission() {
         if (source_["emissiveFactor"].triple(0) == Double3()) return;
+        // Without its map, all of the surface would glow.
+        if (source_["emissiveTexture"].exists() && !texture_of(source_["emissiveTexture"])) return;
         set("emission_color", color_of(source_, "emissive", 0));
         set_number("emission_luminance",
                    nits_of_white * extension("emissive_strength")["emissiveStrength"].number(1));
@@ -243,9 +245,14 @@ private:
 
     void set_coat(const Property& coat) {
         if (coat["clearcoatFactor"].number(0) == 0) return;
-        set("coat_weight", number(coat, "clearcoat", 0, Channel::red));
+        constexpr float coat_ior = 1.5f;
+        const Values weight = number(coat, "clearcoat", 0, Channel::red);
+        set("coat_weight", weight);
+        // OpenPBR's base reflects by its index relative to the coat's, and glTF's as if in air.
+        if (!extension("transmission").exists())
+            set("specular_ior", (weight * (coat_ior - 1) + 1) * material_["specular_ior"].constant.x);
         set("coat_roughness", number(coat, "clearcoatRoughness", 0, Channel::green));
-        set_number("coat_ior", 1.5);
+        set_number("coat_ior", coat_ior);
         set_number("coat_darkening", 0);
         set_normal("geometry_coat_normal", coat["clearcoatNormalTexture"]);
     }

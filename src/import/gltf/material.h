@@ -7,7 +7,7 @@ namespace matprev::gltf {
 
 /// A material, with what it needs to know of the primitives that have it.
 struct MaterialUse {
-    Property material;  ///< Absent for glTF's default material.
+    Property material;
     bool vertex_colors = false;
     double node_scale = 1;  ///< A volume's thickness is in the units of its mesh.
 };

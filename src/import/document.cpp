@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "import/extends.h"
 #include "import/hlsl/shader_material.h"
 #include "import/materialx/materialx.h"
@@ -79,6 +81,12 @@ void flatten(const Node& node, const std::string& key, InputValues& values) {
 
 }  // namespace
 
+void allow_for_translucency(Document& document) {
+    if (!std::exchange(document.has_studio_samples, false)) return;
+    document.scene.render.samples = RenderSettings().samples;
+    document.values.erase("render.samples");
+}
+
 Document load_document(const Request& request, const LoadContext& context) {
     const fs::path& file = request.file;
     const Stage& stage = request.stage;
@@ -128,6 +136,7 @@ Document load_document(const Request& request, const LoadContext& context) {
     if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
         !std::ranges::any_of(document.scene.objects, lets_light_in)) {
         render.samples = studio_samples;
+        document.has_studio_samples = true;
         document.values["render.samples"] = std::to_string(studio_samples);
     }
     document.root = scene;

@@ -29,8 +29,13 @@ struct Document {
     SceneSpec scene;
     InputValues values;
     Node root;               ///< The scene, after `extends` and overrides.
+    bool has_studio_samples = false;
     bool in_studio = false;  ///< The input is a material or a mesh alone.
 };
+
+/// Takes back the studio's fewer samples, for a material that light goes into. It may be that of a
+/// model, which `load_document` does not read.
+void allow_for_translucency(Document& document);
 
 /// Reads a scene, or puts a material or a model into the studio.
 Document load_document(const Request& request, const LoadContext& context);

@@ -200,40 +200,4 @@ double Mesh::area(const Transform& placement) const {
     return sum * square(to_original.x.x);
 }
 
-std::vector<Tangent> compute_tangents(const Mesh& mesh) {
-    std::vector<Tangent> tangents;
-    tangents.reserve(3 * mesh.triangles.size());
-    std::vector<Float3> sums(2 * mesh.vertices.size());
-    const auto sum_at = [&](uint32_t vertex, const Tangent& tangent) -> Float3& {
-        return sums[size_t{2} * vertex + (tangent.sign < 0 ? 1 : 0)];
-    };
-    for (const Triangle& triangle : mesh.triangles) {
-        const auto p = points_of(mesh, triangle);
-        const auto vertex = [&](size_t i) -> const Vertex& {
-            return mesh.vertices[triangle.vertices[i]];
-        };
-        const Double2 uv1{vertex(1).u - vertex(0).u, vertex(1).v - vertex(0).v};
-        const Double2 uv2{vertex(2).u - vertex(0).u, vertex(2).v - vertex(0).v};
-        const double winding = std::copysign(1, cross(uv1, uv2));
-        const Double3 along_u = normalize((p[1] - p[0]) * uv2.y - (p[2] - p[0]) * uv1.y) * winding;
-        const Double3 face_normal = cross(p[1] - p[0], p[2] - p[0]);
-        for (size_t i = 0; i < 3; ++i) {
-            const bool reversed = dot(Double3(vertex(i).normal), face_normal) < 0;
-            tangents.push_back({Float3(along_u), float(reversed ? -winding : winding)});
-            sum_at(triangle.vertices[i], tangents.back()) +=
-                Float3(along_u * angle_at(p[i], p[(i + 2) % 3], p[(i + 1) % 3]));
-        }
-    }
-    for (size_t corner = 0; corner < tangents.size(); ++corner) {
-        const uint32_t vertex = mesh.triangles[corner / 3].vertices[corner % 3];
-        // Flat triangles share vertices across their creases, and must not share tangents.
-        if (mesh.vertices[vertex].normal != Float3())
-            tangents[corner].direction = normalize(sum_at(vertex, tangents[corner]));
-        if (const auto& given = mesh.extras.tangents;
-            !given.empty() && given[vertex].direction != Float3())
-            tangents[corner] = given[vertex];
-    }
-    return tangents;
-}
-
 }  // namespace matprev

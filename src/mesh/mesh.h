@@ -64,7 +64,4 @@ struct Mesh {
 /// projection along the axis that a face is turned to. `smooth` puts flat faces in a group too.
 Mesh build_mesh(const Polygons& polygons, bool smooth = false);
 
-/// Three per triangle. They are averaged around each vertex, apart where the UVs are mirrored.
-std::vector<Tangent> compute_tangents(const Mesh& mesh);
-
 }  // namespace matprev

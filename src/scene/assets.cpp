@@ -27,7 +27,7 @@ public:
             if (light.image) environment = &*light.image;
         }
         if (environment != nullptr) textures_.push_back({*environment, TextureUse::environment});
-        assets_.textures = {load_textures(textures_, mips_for(scene_.render), context_, problems_)};
+        assets_.textures = load_textures(textures_, mips_for(scene_.render), context_, problems_);
         problems_.throw_if_any();
         if (environment != nullptr) {
             assets_.environment = assets_.textures.texture(*environment, TextureUse::environment);
@@ -68,7 +68,7 @@ private:
             by_name.merge(model->read_materials(context_, scale * scene_.material_units));
         }
 
-        ObjectAssets result{model, {}, model->meshes.front()};
+        ObjectAssets result{model, {}};
         for (const std::string& slot : slots) {
             const auto found = by_name.find(slot);
             result.materials.push_back(found != by_name.end() ? found->second : fallback);
@@ -108,6 +108,12 @@ private:
 };
 
 }  // namespace
+
+bool Assets::has_translucent_material() const {
+    return std::ranges::any_of(objects, [](const ObjectAssets& object) {
+        return std::ranges::any_of(object.materials, [](const MaterialSpec& one) { return one.traits().translucent; });
+    });
+}
 
 Assets load_assets(const SceneSpec& scene, const LoadContext& context) {
     return AssetLoader(scene, context).load();

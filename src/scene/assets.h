@@ -10,7 +10,6 @@ namespace matprev {
 struct ObjectAssets {
     std::shared_ptr<const TracedModel> model;  ///< Only for an object that comes from a file.
     std::vector<MaterialSpec> materials;       ///< One for each of its slots, or one for all.
-    std::shared_ptr<const TracedMesh> mesh{};  ///< The model's first.
 
     /// The places in `materials` of the slots of one of the model's meshes, or one for all of them.
     std::vector<size_t> materials_of(size_t mesh_index) const {
@@ -18,21 +17,14 @@ struct ObjectAssets {
     }
 };
 
-struct Textures : LoadedTextures {
-    struct Found {
-        TextureView found;
-        const Found* operator->() const { return this; }
-        TextureView view() const { return found; }
-    };
-    Found at(const TextureRequest& request) const { return {view(request.spec, request.use)}; }
-};
-
 /// The decoded content of every file that a scene names.
 struct Assets {
     std::vector<ObjectAssets> objects;
-    Textures textures;
+    LoadedTextures textures;
     std::shared_ptr<const Texture> environment;
     std::string environment_key;  ///< For the cache: it changes with the image.
+
+    bool has_translucent_material() const;
 };
 
 /// Throws the faults of all the files together.

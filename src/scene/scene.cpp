@@ -149,17 +149,13 @@ std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments
 /// `mesh`, if there is one, takes the place of the analytic shape.
 ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
                          std::span<const Slot> slots) {
-    MaterialTraits needs;
-    for (const Slot& slot : slots) {
-        needs = {needs.cutout || slot.needs.cutout, needs.oriented || slot.needs.oriented,
-                 needs.solid || slot.needs.solid};
-    }
+    std::vector<MaterialTraits> needs(slots.size());
+    std::ranges::transform(slots, needs.begin(), &Slot::needs);
     ObjectView view;
-    view.cutout = needs.cutout;
+    view.cutout = std::ranges::any_of(needs, &MaterialTraits::cutout);
     if (mesh) {
         view.mesh = mesh->view(needs, settings_);
         view.to_original = mesh->mesh.to_original.rounded();
-        view.mesh.single_slot = slots.size() == 1;
         placed = {Geometry::mesh, &mesh->mesh, placed.transform * mesh->mesh.to_original,
                   placed.backdrop};
         meshes_.push_back(mesh);

@@ -1,27 +1,23 @@
 #include "scene/traced_mesh.h"
 
+#include <algorithm>
+
 #include "base/cache.h"
+#include "mesh/shells.h"
+#include "mesh/tangents.h"
 
 namespace matprev {
-namespace {
 
-/// By the sign of the volume that the surface encloses.
-bool is_inside_out(const Mesh& mesh) {
-    double volume = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        const auto& [first, second, third] = triangle.vertices;
-        const Vertex &a = mesh.vertices[first], &b = mesh.vertices[second],
-                     &c = mesh.vertices[third];
-        const Float3 area = cross(b.position - a.position, c.position - a.position);
-        volume +=
-            dot(area, a.position) * (dot(area, a.normal + b.normal + c.normal) < 0 ? -1.0f : 1.0f);
-    }
-    return volume < -1e-6;
+const uint32_t* TracedMesh::shells(std::span<const MaterialTraits> needs) const {
+    if (std::ranges::none_of(needs, &MaterialTraits::solid)) return nullptr;
+    std::vector<bool> solid(mesh.slot_names.size(), true);
+    for (size_t slot = 0; slot < needs.size(); ++slot) solid[slot] = needs[slot].solid;
+    std::vector<uint32_t>& codes = shells_[solid];
+    if (codes.empty()) codes = find_shells(mesh, solid);
+    return codes.data();
 }
 
-}  // namespace
-
-MeshView TracedMesh::view(const MaterialTraits& needs, const RenderSettings& settings) const {
+MeshView TracedMesh::view(std::span<const MaterialTraits> needs, const RenderSettings& settings) const {
     // Work done beforehand pays in proportion to the paths that each triangle will see.
     const double paths =
         double(settings.width) * settings.height * settings.samples / double(mesh.triangles.size());
@@ -29,17 +25,19 @@ MeshView TracedMesh::view(const MaterialTraits& needs, const RenderSettings& set
     std::shared_ptr<RTCSceneTy>& bvh = bvhs_[size_t(quality)];
     if (!bvh) bvh = build_bvh(mesh, quality);
 
-    if (needs.oriented && tangents_.empty()) tangents_ = compute_tangents(mesh);
+    if (std::ranges::any_of(needs, &MaterialTraits::oriented) && tangents_.empty()) tangents_ = compute_tangents(mesh);
     const auto data_of = [](const auto& list) { return list.empty() ? nullptr : list.data(); };
     return {.bvh = bvh.get(),
             .vertices = mesh.vertices.data(),
             .triangles = mesh.triangles.data(),
             .tangents = tangents_.data(),
             .half_size = mesh.half_size,
-            .inside_out = needs.solid && is_inside_out(mesh),
+            .single_slot = needs.size() == 1,
+            .inside_out = shells(needs) != nullptr && (*shells(needs) & ShellBits::inward) != 0,
             .triangle_count = uint32_t(mesh.triangles.size()),
             .colors = data_of(mesh.extras.colors),
-            .second_uvs = data_of(mesh.extras.second_uvs)};
+            .second_uvs = data_of(mesh.extras.second_uvs),
+.shells = shells(needs)};
 }
 
 size_t TracedMesh::bytes() const {

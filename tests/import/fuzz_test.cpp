@@ -4,6 +4,8 @@
 #include "base/frame_names.h"
 #include "fixture.h"
 #include "import/hlsl/shaderlab.h"
+#include "import/importers.h"
+#include "mesh/tangents.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj.h"
 #include "inputs/manifest.h"
@@ -69,6 +71,18 @@ std::string mutate(std::string text, Random& random) {
 }
 
 struct Fuzz : Workspace {
+    void check_model(const char* file) {
+        const ImportedModel model = read_model(file, true, disk, warnings);
+        for (const Mesh& mesh : model.meshes) {
+            for (const Vertex& vertex : mesh.vertices)
+                EXPECT_TRUE(length(vertex.position) < 1.74 && length(vertex.normal) < 1.01);
+        }
+        for (const auto& [name, material] : model.read_materials(context(), 1)) {
+            for (const ParamSpec& parameter : material.parameters)
+                EXPECT_TRUE(std::isfinite(length(parameter.constant)));
+        }
+    }
+
     /// Calls `read` on damaged copies of `sample`, written to `file`. Both outcomes must occur.
     static void fuzz(const char* file, const std::string& sample, uint32_t usual_seeds,
                      const std::function<void()>& read) {
@@ -127,6 +141,43 @@ TEST_F(Fuzz, Mtl) {
                             max_component(parameter.constant) < 1e16);
         }
     });
+}
+
+TEST_F(Fuzz, Gltf) {
+    // Three positions, six UV numbers that serve as other attributes too, and bytes for indices.
+    const std::string sample = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{"children": [1, 2], "scale": [1, -2, 3]}, {"mesh": 0, "rotation": [0, 1, 0, 1]}, {"mesh": 0, "skin": 0}],
+        "skins": [{"joints": [0, 1, 2]}],
+        "meshes": [{"weights": [0.5], "primitives": [{"mode": 5, "indices": 2, "material": 0, "targets": [{"POSITION": 0}],
+            "attributes": {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 1, "COLOR_0": 0, "JOINTS_0": 3, "WEIGHTS_0": 3}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
+            {"componentType": 5126, "type": "VEC2", "count": 3, "sparse": {"count": 2,
+                "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 0, "byteOffset": 4}}},
+            {"bufferView": 1, "componentType": 5121, "type": "SCALAR", "count": 3},
+            {"bufferView": 1, "componentType": 5121, "type": "VEC4", "count": 3}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36, "byteStride": 12}, {"buffer": 0, "byteOffset": 36, "byteLength": 12}],
+        "buffers": [{"uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAECAAABAgAAAQIA"}],
+        "images": [{"uri": "a%20b.png"}], "textures": [{"source": 0}],
+        "materials": [{"alphaMode": "MASK", "normalTexture": {"index": 0, "scale": 2, "extensions": {
+            "KHR_texture_transform": {"rotation": 1, "scale": [2, 3]}}}, "extensions": {
+            "KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_anisotropy": {"anisotropyStrength": 0.5},
+            "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [0.5, 1, 0]}}}]})";
+    write("a b.png", "");
+    fuzz("in.gltf", sample, 400, [&] { check_model("in.gltf"); });
+}
+
+TEST_F(Fuzz, Ply) {
+    const std::string sample =
+        "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+        "property uchar red\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n"
+        "0 0 0 9\n1 0 0 99\n1 1 0.5 0\n0 1 0 255\n4 0 1 2 3\n3 0 2 1\n";
+    fuzz("in.ply", sample, 200, [&] { check_model("in.ply"); });
+}
+
+TEST_F(Fuzz, Stl) {
+    const std::string sample =
+        "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 2.5 0\nendloop\nendfacet\nendsolid a\n";
+    fuzz("in.stl", sample, 200, [&] { check_model("in.stl"); });
 }
 
 TEST_F(Fuzz, Scene) {

@@ -5,6 +5,7 @@
 #include "image/write.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj.h"
+#include "render/renderer.h"
 
 namespace matprev {
 namespace {
@@ -204,13 +205,13 @@ TEST_F(Mtl, ClassicEntriesBecomeLambertOrBlinnPhong) {
 
     write("maps/old wood.png", "");
     MaterialSpec wood =
-        read("Ks 0.2 0.3 0.4\nNs 55\nmap_Kd -s 2 3 -clamp off maps\\old wood.png\ndisp a.png\n");
+        read("Ks 0.2 0.3 0.4\nNs 55\nmap_Kd -s 2 3 -clamp off maps\\old wood.png\ndecal a.png\n");
     EXPECT_EQ(wood.model->text.name, "blinn_phong");
     EXPECT_EQ(wood["gloss"].constant.x, 55);
     EXPECT_TRUE(near(wood["color"].constant, Rgb(1), 0));
     EXPECT_EQ(texture_of(wood["color"]).file, "maps/old wood.png");
     EXPECT_EQ(texture_of(wood["color"]).tiling.y, 3);
-    EXPECT_EQ(warnings, Warnings{"in.mtl:5: disp is not used"});
+    EXPECT_EQ(warnings, Warnings{"in.mtl:5: decal is not used"});
 
     EXPECT_TRUE(mentions(error_of([&] { read("Kd 0,5 0,5 0,5\n"); }), {"in.mtl:2", "0,5"}));
 }
@@ -241,6 +242,7 @@ TEST_F(Mtl, PbrValuesBecomeOpenPbr) {
 
     MaterialSpec glass = read("illum 7\nKs 1\nNs 30\nTf 0.1\nNi 1.5\n");
     EXPECT_EQ(glass["transmission_weight"].constant.x, 1);
+    EXPECT_TRUE(near(glass["transmission_color"].constant, Rgb(0.1f), 1e-6));
     EXPECT_NEAR(glass["specular_roughness"].constant.x, 0.5, 1e-6);
     EXPECT_EQ(read("Pr 0.5\nTr 0\nTf 1 1 1\n")["transmission_weight"].constant.x, 0);
 }
@@ -288,7 +290,7 @@ TEST_F(Mtl, ARenamedLibraryIsFoundBesideItsMesh) {
     EXPECT_EQ(read_obj("chair.obj", disk, warnings).libraries.back(), "Chair.MTL");
 }
 
-TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {
+TEST_F(Mtl, ABumpMapHoldsNormalsOrHeights) {
     write_texture("normals.png", 4, 4,
                   [](int x, int) { return x < 3 ? Rgb() : Rgb(0.8f, 0.5f, 0.9f); });
     write_texture("heights.png", 4, 4, [](int x, int) { return Rgb(0.76f + float(x) / 50); });
@@ -297,7 +299,52 @@ TEST_F(Mtl, ABumpMapIsUsedIfItHoldsNormals) {
     EXPECT_TRUE(near(bent.normal_map.constant, {0.5f, 0.5f, 1}, 0));
     const MaterialSpec flat = read("bump heights.png\n");
     EXPECT_FALSE(flat.normal_map.texture.has_value());
-    EXPECT_TRUE(mentions(flat.warnings.at(0), {"in.mtl:2", "heights"}));
+    EXPECT_EQ(flat.height.value_or(HeightSpec()).texture.file, "heights.png");
+    EXPECT_FALSE(flat.height.value_or(HeightSpec()).displace);
+    EXPECT_TRUE(read("disp heights.png\n").height.value_or(HeightSpec()).displace);
+}
+
+TEST_F(Mtl, OptionsCountBeforeOrAfterTheName) {
+    write("old - wood.png", "");
+    for (const char* map : {"-mm 0.25 0.5 -clamp on old - wood.png", "old - wood.png -clamp on -mm 0.25 0.5"}) {
+        const ParamSpec color = read(fmt::format("Kd 0.8\nmap_Kd {}\n", map))["color"];
+        EXPECT_EQ(texture_of(color).sampler.wrap_v, Wrap::clamp);
+        EXPECT_TRUE(near(color.low, Rgb(0.2f), 1e-6));
+        EXPECT_TRUE(near(color.constant, Rgb(0.6f), 1e-6));
+    }
+    // The white point of sRGB.
+    EXPECT_TRUE(near(read("Kd xyz 0.9505 1 1.089\n")["color"].constant, Rgb(1), 1e-3));
+}
+
+TEST_F(Mtl, MirrorsAndBlendersMetalsAreMetal) {
+    MaterialSpec mirror = read("Kd 0.2\nKs 0.6\nNs 100\nillum 3\n");
+    EXPECT_NEAR(mirror["base_metalness"].constant.x, 0.75, 1e-6);
+    EXPECT_TRUE(near(mirror["base_color"].constant, Rgb(0.8f), 1e-6));
+
+    write("in.mtl", "# Blender 4.2.0 MTL File: 'None'\nnewmtl gold\nNs 640\nKa 1 1 1\nKd 1 0.77 0.34\nKs 0.5 0.5 0.5\nillum 3\n");
+    MaterialSpec gold = read_mtl("in.mtl", context()).at("gold");
+    EXPECT_EQ(gold["base_metalness"].constant.x, 1);
+    EXPECT_NEAR(gold["specular_roughness"].constant.x, 0.2, 1e-6);
+    EXPECT_TRUE(near(gold["base_color"].constant, {1, 0.77f, 0.34f}, 0));
+}
+
+TEST_F(Mtl, VertexColoursShowAndMissingNormalsAreComputed) {
+    write("in.obj", "v -2 -2 0 255 188 0\nv 2 -2 0 255 188 0\nv 0 2 0 255 188 0\nf 1//1 2//2 3//3\n");
+    EXPECT_TRUE(near(at(render({.objects = R"({"mesh": "in.obj"})"}), 0, 0), {1, 0.503f, 0}, 0.005));
+    read_obj("in.obj", disk, warnings);
+    EXPECT_TRUE(mentions(warnings.at(0), {"in.obj:4", "normals"}));
+}
+
+TEST_F(Mtl, GlassGetsTheSamplesOfGlass) {
+    write("in.obj", fmt::format("mtllib in.mtl\nusemtl old paint\n{}f 1 2 3\n", corners));
+    const auto samples = [&](std::string_view statements) {
+        read(statements);
+        Renderer renderer;
+        renderer.load({"in.obj"});
+        return renderer.spec().render.samples;
+    };
+    EXPECT_EQ(samples("Kd 0.5\n"), studio_samples);
+    EXPECT_EQ(samples("illum 7\nTf 1 1 1\n"), RenderSettings().samples);
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ constexpr std::array formats{
     Format{.extension = ".mtlx", .import_material = import_materialx, .has_names = true},
     Format{.extension = ".mat", .import_material = import_unity_material},
     Format{.extension = ".shader", .import_material = import_unity_shader},
+    Format{.extension = ".shadergraph", .import_material = import_unity_shader},
     Format{.extension = ".obj", .import_model = import_obj},
     Format{.extension = ".gltf", .import_model = import_gltf, .has_names = true},
     Format{.extension = ".glb", .import_model = import_gltf, .has_names = true},

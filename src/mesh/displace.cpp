@@ -37,7 +37,8 @@ void count_pieces(const Corners& p, float limit, size_t budget, size_t& count) {
 }
 
 std::vector<uint32_t> weld_positions(const Mesh& mesh) {
-    return weld(mesh.vertices.size(), [&](size_t i) { return weld_key(mesh.vertices[i].position); });
+    return weld(mesh.vertices.size(),
+                [&](size_t i) { return weld_key(mesh.vertices[i].position); });
 }
 
 class Displacer {
@@ -68,7 +69,8 @@ private:
         const auto fits = [&](float limit) {
             size_t count = 0;
             for (const Triangle& triangle : source_.triangles) {
-                if (rises(triangle)) count_pieces(source_.corners_of(triangle), limit, budget, count);
+                if (rises(triangle))
+                    count_pieces(source_.corners_of(triangle), limit, budget, count);
             }
             return count <= budget;
         };
@@ -114,11 +116,14 @@ private:
         const std::vector<uint32_t> welded = weld_positions(mesh_);
         std::vector<Double2> areas(welded.size());
         for (const Triangle& triangle : triangles) {
-            const Vertex &a = mesh_.vertices[triangle.vertices[0]], &b = mesh_.vertices[triangle.vertices[1]],
+            const Vertex &a = mesh_.vertices[triangle.vertices[0]],
+                         &b = mesh_.vertices[triangle.vertices[1]],
                          &c = mesh_.vertices[triangle.vertices[2]];
-            const Double2 own{length(cross(b.position - a.position, c.position - a.position)),
-                              abs(cross(Double2{b.u - a.u, b.v - a.v}, Double2{c.u - a.u, c.v - a.v}))};
-            for (const uint32_t vertex : triangle.vertices) areas[welded[vertex]] = areas[welded[vertex]] + own;
+            const Double2 own{
+                length(cross(b.position - a.position, c.position - a.position)),
+                abs(cross(Double2{b.u - a.u, b.v - a.v}, Double2{c.u - a.u, c.v - a.v}))};
+            for (const uint32_t vertex : triangle.vertices)
+                areas[welded[vertex]] = areas[welded[vertex]] + own;
         }
         for (const uint32_t first : welded) {
             const auto [area, uv_area] = areas[first];
@@ -127,7 +132,8 @@ private:
     }
 
     void split(const Triangle& triangle) {
-        const size_t edge = edge_to_split(mesh_.corners_of(triangle), limit_), next = (edge + 1) % 3;
+        const size_t edge = edge_to_split(mesh_.corners_of(triangle), limit_),
+                     next = (edge + 1) % 3;
         if (edge == 3) {
             mesh_.triangles.push_back(triangle);
             return;
@@ -145,7 +151,8 @@ private:
 
     void fit_in_unit_box() {
         Float3 reach;
-        for (const Vertex& vertex : mesh_.vertices) reach = max_each(reach, abs_each(vertex.position));
+        for (const Vertex& vertex : mesh_.vertices)
+            reach = max_each(reach, abs_each(vertex.position));
         const float unit = max_component(reach);
         for (Vertex& vertex : mesh_.vertices) vertex.position = vertex.position / unit;
         mesh_.half_size = reach / unit;
@@ -153,16 +160,19 @@ private:
     }
 
     /// Sets the moves of some vertices of one slot.
-    void find_moves(const HeightField& field, std::span<const uint32_t> vertices, std::span<Float3> moves) const {
+    void find_moves(const HeightField& field, std::span<const uint32_t> vertices,
+                    std::span<Float3> moves) const {
         std::vector<Float3> points;
         points.reserve(vertices.size());
         // Edges are about half as long as the limit.
         for (const uint32_t i : vertices)
-            points.emplace_back(mesh_.vertices[i].u, mesh_.vertices[i].v, limit_ / 4 / max(square(uv_lengths_[i]), 1e-20f));
+            points.emplace_back(mesh_.vertices[i].u, mesh_.vertices[i].v,
+                                limit_ / 4 / max(square(uv_lengths_[i]), 1e-20f));
         std::vector<float> heights(points.size());
         field(points, heights);
         for (size_t i = 0; i < vertices.size(); ++i)
-            moves[vertices[i]] = mesh_.vertices[vertices[i]].normal * (heights[i] * uv_lengths_[vertices[i]]);
+            moves[vertices[i]] =
+                mesh_.vertices[vertices[i]].normal * (heights[i] * uv_lengths_[vertices[i]]);
     }
 
     void move_vertices() {
@@ -180,9 +190,11 @@ private:
         }
         std::vector<Float3> moves(welded.size()), sums(welded.size());
         for (size_t slot = 0; slot < rising.size(); ++slot) {
-            tbb::parallel_for(tbb::blocked_range<size_t>(0, rising[slot].size(), 1024), [&](const auto& range) {
-                find_moves(by_slot_[slot], std::span(rising[slot]).subspan(range.begin(), range.size()), moves);
-            });
+            tbb::parallel_for(
+                tbb::blocked_range<size_t>(0, rising[slot].size(), 1024), [&](const auto& range) {
+                    find_moves(by_slot_[slot],
+                               std::span(rising[slot]).subspan(range.begin(), range.size()), moves);
+                });
         }
         for (size_t i = 0; i < welded.size(); ++i) sums[welded[i]] += moves[i];
         for (size_t i = 0; i < welded.size(); ++i)
@@ -193,7 +205,7 @@ private:
     std::span<const HeightField> by_slot_;
     Mesh mesh_;
     float limit_ = 0;
-    std::vector<float> uv_lengths_;                     ///< By vertex.
+    std::vector<float> uv_lengths_;                   ///< By vertex.
     std::unordered_map<uint64_t, uint32_t> middles_;  ///< By the ends of their edges.
 };
 

@@ -7,8 +7,8 @@
 
 namespace matprev {
 
-/// Writes how far each point rises, in lengths of one unit of UV on the surface. A point is a u, a v
-/// and the area in UV space that it stands for.
+/// Writes how far each point rises, in lengths of one unit of UV on the surface. A point is a u, a
+/// v and the area in UV space that it stands for.
 using HeightField = std::function<void(std::span<const Float3> points, std::span<float> heights)>;
 
 /// Splits the triangles of each slot that has a height field, into at most `budget` unless they are

@@ -29,7 +29,8 @@ std::array<Double3, 3> corners_about(const Mesh& mesh, uint32_t index, const Dou
     Float3 normal;
     for (const uint32_t vertex : triangle.vertices) normal += mesh.vertices[vertex].normal;
     const bool reversed = dot(cross(b - a, c - a), normal) < 0;
-    return {Double3(a) - origin, Double3(reversed ? c : b) - origin, Double3(reversed ? b : c) - origin};
+    return {Double3(a) - origin, Double3(reversed ? c : b) - origin,
+            Double3(reversed ? b : c) - origin};
 }
 
 std::vector<Shell> connected_shells(const Mesh& mesh, const std::vector<bool>& solid_slots) {
@@ -53,7 +54,8 @@ std::vector<Shell> connected_shells(const Mesh& mesh, const std::vector<bool>& s
             shells.emplace_back();
         }
         shells[shell].triangles.push_back(i);
-        for (const Float3& corner : mesh.corners_of(triangle)) shells[shell].bounds.include(Double3(corner));
+        for (const Float3& corner : mesh.corners_of(triangle))
+            shells[shell].bounds.include(Double3(corner));
     }
     return shells;
 }
@@ -81,7 +83,8 @@ bool surrounds(const Mesh& mesh, const Shell& shell, const Double3& point) {
     double angle = 0;
     for (const uint32_t triangle : shell.triangles) {
         const auto corners = corners_about(mesh, triangle, point);
-        const Double3 a = normalize(corners[0]), b = normalize(corners[1]), c = normalize(corners[2]);
+        const Double3 a = normalize(corners[0]), b = normalize(corners[1]),
+                      c = normalize(corners[2]);
         angle += 2 * std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
     }
     return abs(angle) > 2 * pi;
@@ -96,7 +99,8 @@ bool is_hollow_in(const Mesh& mesh, const Shell& inner, const Shell& outer, size
         min_component(outer.bounds.upper - inner.bounds.upper) < 0)
         return false;
     tested += outer.triangles.size();
-    return tested > max_tested_triangles || surrounds(mesh, outer, Double3(mesh.corners_of(first)[0]));
+    return tested > max_tested_triangles ||
+           surrounds(mesh, outer, Double3(mesh.corners_of(first)[0]));
 }
 
 }  // namespace
@@ -104,13 +108,16 @@ bool is_hollow_in(const Mesh& mesh, const Shell& inner, const Shell& outer, size
 std::vector<uint32_t> find_shells(const Mesh& mesh, const std::vector<bool>& solid_slots) {
     std::vector<Shell> shells = connected_shells(mesh, solid_slots);
     for (Shell& shell : shells) measure(mesh, shell);
-    std::ranges::stable_sort(shells, std::greater(), [](const Shell& one) { return abs(one.volume); });
+    std::ranges::stable_sort(shells, std::greater(),
+                             [](const Shell& one) { return abs(one.volume); });
 
     std::vector<uint32_t> codes(mesh.triangles.size());
     size_t tested = 0;
     for (size_t i = 0; i < shells.size(); ++i) {
         Shell& shell = shells[i];
-        shell.code = uint32_t(i) << ShellBits::number_shift | (shell.volume < 0 ? ShellBits::inward : 0) | (shell.is_open ? ShellBits::open : 0);
+        shell.code = uint32_t(i) << ShellBits::number_shift |
+                     (shell.volume < 0 ? ShellBits::inward : 0) |
+                     (shell.is_open ? ShellBits::open : 0);
         for (size_t outer = min(i, max_containers); outer-- > 0 && !shell.is_hollow;) {
             shell.is_hollow = is_hollow_in(mesh, shell, shells[outer], tested);
             if (shell.is_hollow) shell.code = shells[outer].code;

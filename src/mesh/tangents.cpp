@@ -42,7 +42,8 @@ public:
         const auto vertex_at = [&](size_t corner) {
             return welded[mesh.triangles[corner / 3].vertices[corner % 3]];
         };
-        for (size_t corner = 0; corner < corners_.size(); ++corner) ++starts_[vertex_at(corner) + 2];
+        for (size_t corner = 0; corner < corners_.size(); ++corner)
+            ++starts_[vertex_at(corner) + 2];
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
         for (size_t corner = 0; corner < corners_.size(); ++corner)
             corners_[starts_[vertex_at(corner) + 1]++] = uint32_t(corner);
@@ -68,8 +69,9 @@ public:
         Tangent any;
         for (uint32_t i = 0; i < corners.size(); ++i) {
             const auto edge = [&](uint32_t step) {
-                return along_plane(mesh_.vertices[neighbour(corners[i], step)].position - vertex.position,
-                                   vertex.normal);
+                return along_plane(
+                    mesh_.vertices[neighbour(corners[i], step)].position - vertex.position,
+                    vertex.normal);
             };
             const Tangent& own = tangents_[corners[i]];
             const Float3 a = edge(1), b = edge(2);

@@ -111,7 +111,8 @@ private:
 
 bool Assets::has_translucent_material() const {
     return std::ranges::any_of(objects, [](const ObjectAssets& object) {
-        return std::ranges::any_of(object.materials, [](const MaterialSpec& one) { return one.traits().translucent; });
+        return std::ranges::any_of(
+            object.materials, [](const MaterialSpec& one) { return one.traits().translucent; });
     });
 }
 

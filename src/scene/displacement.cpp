@@ -21,7 +21,8 @@ size_t count_displaced_meshes(const Assets& assets) {
     return count;
 }
 
-HeightField field_of(const HeightSpec& height, const TextureView& texture, const KernelApi& kernel) {
+HeightField field_of(const HeightSpec& height, const TextureView& texture,
+                     const KernelApi& kernel) {
     return [&height, &kernel, texture](std::span<const Float3> points, std::span<float> heights) {
         const Float2 tiling = height.texture.tiling, offset = height.texture.offset;
         const float tiles = max(abs(tiling.x * tiling.y), 1e-20f);
@@ -59,13 +60,15 @@ std::shared_ptr<const TracedMesh> Displacement::apply(
         if (!height || !height->displace || kernel_.sample_texture == nullptr) continue;
         const TextureSpec& map = height->texture;
         fields[slot] = field_of(*height, textures_.view(map, TextureUse::data), kernel_);
-        maps += fmt::format("\n{} {} {} {} {} {} {} {} {} {} {} {}", slot, height->scale, height->midlevel,
-                            map.tiling.x, map.tiling.y, map.offset.x, map.offset.y, int(map.channel),
-                            int(map.sampler.wrap_u), int(map.sampler.wrap_v), map.sampler.nearest,
-                            textures_.cache_key(map, TextureUse::data));
+        maps +=
+            fmt::format("\n{} {} {} {} {} {} {} {} {} {} {} {}", slot, height->scale,
+                        height->midlevel, map.tiling.x, map.tiling.y, map.offset.x, map.offset.y,
+                        int(map.channel), int(map.sampler.wrap_u), int(map.sampler.wrap_v),
+                        map.sampler.nearest, textures_.cache_key(map, TextureUse::data));
     }
     if (maps.empty()) return mesh;
-    const std::string key = fmt::format("displaced {} {} {}{}", fmt::ptr(mesh.get()), budget_, materials.size(), maps);
+    const std::string key =
+        fmt::format("displaced {} {} {}{}", fmt::ptr(mesh.get()), budget_, materials.size(), maps);
     fields.resize(mesh->mesh.slot_names.size(), HeightField(fields.front()));
     return cache_.get(key, [&] {
         return DisplacedMesh{TracedMesh(displace(mesh->mesh, fields, budget_)), mesh};

@@ -45,7 +45,8 @@ void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
     objects_.clear();
     surfaces_.clear();
     const Displacement displacement(assets, settings_, kernel_, cache_);
-    for (size_t i = 0; i < spec.objects.size(); ++i) add_object(spec.objects[i], assets.objects[i], displacement);
+    for (size_t i = 0; i < spec.objects.size(); ++i)
+        add_object(spec.objects[i], assets.objects[i], displacement);
 
     // A material can ask for another mesh, as a per-vertex model does.
     if (!laid_out || meshes_ != framed_) layout_ = lay_out(spec, placed_);
@@ -65,17 +66,22 @@ Scene::Slot Scene::add_material(const MaterialSpec& material) {
     return slot;
 }
 
-void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets, const Displacement& displacement) {
+void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets,
+                       const Displacement& displacement) {
     std::vector<Slot> slots;
     slots.reserve(assets.materials.size());
     for (const MaterialSpec& material : assets.materials) slots.push_back(add_material(material));
 
     if (!assets.model) {
         const MaterialSpec& material = assets.materials.front();
-        const int segments = spec.segments > 0 ? spec.segments : default_segments(spec.shape, material);
-        const auto mesh = segments == 0 ? nullptr : displacement.apply(built_in_mesh(spec.shape, segments), std::array{&material});
+        const int segments =
+            spec.segments > 0 ? spec.segments : default_segments(spec.shape, material);
+        const auto mesh = segments == 0 ? nullptr
+                                        : displacement.apply(built_in_mesh(spec.shape, segments),
+                                                             std::array{&material});
         const Geometry geometry = spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere;
-        place({geometry, nullptr, spec.transform, spec.backdrop}, mesh, slots).subject = !spec.backdrop;
+        place({geometry, nullptr, spec.transform, spec.backdrop}, mesh, slots).subject =
+            !spec.backdrop;
         return;
     }
     for (const auto& [index, transform] : assets.model->instances) {

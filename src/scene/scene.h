@@ -58,7 +58,8 @@ private:
     };
 
     Slot add_material(const MaterialSpec& material);
-    void add_object(const ObjectSpec& spec, const ObjectAssets& assets, const Displacement& displacement);
+    void add_object(const ObjectSpec& spec, const ObjectAssets& assets,
+                    const Displacement& displacement);
     void add_pedestal(const Transform& placement);
     void add_shadow_catcher(const Transform& pedestal);
     void add_reference_balls();

@@ -17,7 +17,8 @@ const uint32_t* TracedMesh::shells(std::span<const MaterialTraits> needs) const 
     return codes.data();
 }
 
-MeshView TracedMesh::view(std::span<const MaterialTraits> needs, const RenderSettings& settings) const {
+MeshView TracedMesh::view(std::span<const MaterialTraits> needs,
+                          const RenderSettings& settings) const {
     // Work done beforehand pays in proportion to the paths that each triangle will see.
     const double paths =
         double(settings.width) * settings.height * settings.samples / double(mesh.triangles.size());
@@ -25,7 +26,8 @@ MeshView TracedMesh::view(std::span<const MaterialTraits> needs, const RenderSet
     std::shared_ptr<RTCSceneTy>& bvh = bvhs_[size_t(quality)];
     if (!bvh) bvh = build_bvh(mesh, quality);
 
-    if (std::ranges::any_of(needs, &MaterialTraits::oriented) && tangents_.empty()) tangents_ = compute_tangents(mesh);
+    if (std::ranges::any_of(needs, &MaterialTraits::oriented) && tangents_.empty())
+        tangents_ = compute_tangents(mesh);
     const auto data_of = [](const auto& list) { return list.empty() ? nullptr : list.data(); };
     return {.bvh = bvh.get(),
             .vertices = mesh.vertices.data(),
@@ -37,7 +39,7 @@ MeshView TracedMesh::view(std::span<const MaterialTraits> needs, const RenderSet
             .triangle_count = uint32_t(mesh.triangles.size()),
             .colors = data_of(mesh.extras.colors),
             .second_uvs = data_of(mesh.extras.second_uvs),
-.shells = shells(needs)};
+            .shells = shells(needs)};
 }
 
 size_t TracedMesh::bytes() const {

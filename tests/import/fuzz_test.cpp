@@ -5,10 +5,11 @@
 #include "fixture.h"
 #include "import/hlsl/shaderlab.h"
 #include "import/importers.h"
-#include "mesh/tangents.h"
 #include "import/obj/mtl.h"
 #include "import/obj/obj.h"
+#include "import/unity/asset.h"
 #include "inputs/manifest.h"
+#include "mesh/tangents.h"
 #include "random.h"
 
 namespace matprev {
@@ -168,7 +169,8 @@ TEST_F(Fuzz, Gltf) {
 
 TEST_F(Fuzz, Ply) {
     const std::string sample =
-        "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+        "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty "
+        "float z\n"
         "property uchar red\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n"
         "0 0 0 9\n1 0 0 99\n1 1 0.5 0\n0 1 0 255\n4 0 1 2 3\n3 0 2 1\n";
     fuzz("in.ply", sample, 200, [&] { check_model("in.ply"); });
@@ -176,7 +178,8 @@ TEST_F(Fuzz, Ply) {
 
 TEST_F(Fuzz, Stl) {
     const std::string sample =
-        "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 2.5 0\nendloop\nendfacet\nendsolid a\n";
+        "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 2.5 "
+        "0\nendloop\nendfacet\nendsolid a\n";
     fuzz("in.stl", sample, 200, [&] { check_model("in.stl"); });
 }
 
@@ -266,7 +269,9 @@ Material:
     - _Color: {r: 1, g: 0.5, b: 0.25, a: 1}
     - _EmissionColor: {r: 2, g: 0, b: 0, a: 1}
 )";
-    fuzz("in.mat", sample, 3000, [] { EXPECT_EQ(load("in.mat").scene.objects.size(), 1); });
+    fuzz("in.mat", sample, 3000, [&] { read_unity_material("in.mat", context()); });
+    // Loading it compiles a shader.
+    fuzz("in.mat", sample, 40, [] { EXPECT_EQ(load("in.mat").scene.objects.size(), 1); });
 }
 
 TEST_F(Fuzz, MaterialX) {

@@ -182,15 +182,21 @@ private:
     }
 
     void read_emission() {
-        const Keys maps{"Maya|emissionColor", "Maya|TEX_emissive_map", "3dsMax|Parameters|emit_color_map",
-                        "3dsMax|main|emit_color_map", "EmissiveColor", "EmissiveFactor"};
+        const Keys maps{"Maya|emissionColor",
+                        "Maya|TEX_emissive_map",
+                        "3dsMax|Parameters|emit_color_map",
+                        "3dsMax|main|emit_color_map",
+                        "EmissiveColor",
+                        "EmissiveFactor"};
         const float weight = number({"Maya|emission"}, 1);
         const auto is_mapped = [&](const char* key) { return from_.maps.contains(key); };
         // Where the map is missing, all of the surface would glow.
         if (const auto map = texture(maps)) {
             set_emission(material_, Rgb(weight), map);
         } else if (std::ranges::none_of(maps, is_mapped)) {
-            set_emission(material_, value({"Maya|emissionColor", "$clr.emissive"}).value_or(Rgb()) * weight, std::nullopt);
+            set_emission(material_,
+                         value({"Maya|emissionColor", "$clr.emissive"}).value_or(Rgb()) * weight,
+                         std::nullopt);
         }
     }
 

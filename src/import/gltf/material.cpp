@@ -250,7 +250,8 @@ private:
         set("coat_weight", weight);
         // OpenPBR's base reflects by its index relative to the coat's, and glTF's as if in air.
         if (!extension("transmission").exists())
-            set("specular_ior", (weight * (coat_ior - 1) + 1) * material_["specular_ior"].constant.x);
+            set("specular_ior",
+                (weight * (coat_ior - 1) + 1) * material_["specular_ior"].constant.x);
         set("coat_roughness", number(coat, "clearcoatRoughness", 0, Channel::green));
         set_number("coat_ior", coat_ior);
         set_number("coat_darkening", 0);

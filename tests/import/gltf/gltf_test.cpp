@@ -19,7 +19,8 @@ struct Gltf : Workspace {
     std::string binary;
 
     Gltf() {
-        attributes()["POSITION"] = accessor(Floats{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}, "VEC3", 4);
+        attributes()["POSITION"] =
+            accessor(Floats{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}, "VEC3", 4);
         attributes()["TEXCOORD_0"] = accessor(Floats{0, 1, 1, 1, 1, 0, 0, 0}, "VEC2", 4);
         primitive()["indices"] = accessor(std::vector<uint16_t>{0, 1, 2, 0, 2, 3}, "SCALAR", 6);
     }
@@ -31,7 +32,8 @@ struct Gltf : Workspace {
     template <class List>
     size_t view(const List& list) {
         const size_t size = list.size() * sizeof(list[0]);
-        root["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", size}});
+        root["bufferViews"].push_back(
+            {{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", size}});
         binary.append(reinterpret_cast<const char*>(list.data()), size);
         binary.resize((binary.size() + 3) / 4 * 4);
         return root["bufferViews"].size() - 1;
@@ -41,7 +43,10 @@ struct Gltf : Workspace {
     size_t accessor(const std::vector<Number>& numbers, const char* type, size_t count) {
         const int component = std::array{5121, 5123, 5126}[sizeof(Number) / 2];
         const size_t index = view(numbers);
-        root["accessors"].push_back({{"bufferView", index}, {"componentType", component}, {"type", type}, {"count", count}});
+        root["accessors"].push_back({{"bufferView", index},
+                                     {"componentType", component},
+                                     {"type", type},
+                                     {"count", count}});
         return root["accessors"].size() - 1;
     }
 
@@ -64,8 +69,8 @@ struct Gltf : Workspace {
             const auto bytes = std::bit_cast<std::array<char, 4>>(uint32_t(value));
             return std::string(bytes.data(), 4);
         };
-        return "glTF" + word(2) + word(28 + text.size() + binary.size()) + word(text.size()) + "JSON" +
-               text + word(binary.size()) + std::string("BIN\0", 4) + binary;
+        return "glTF" + word(2) + word(28 + text.size() + binary.size()) + word(text.size()) +
+               "JSON" + text + word(binary.size()) + std::string("BIN\0", 4) + binary;
     }
 
     ImportedModel read(const char* name = "in.glb") {
@@ -75,7 +80,8 @@ struct Gltf : Workspace {
 
     Image show() {
         write("in.glb", glb());
-        return render({.objects = R"({"mesh": "in.glb"})", .lights = "", .render = R"("samples": 4)"});
+        return render(
+            {.objects = R"({"mesh": "in.glb"})", .lights = "", .render = R"("samples": 4)"});
     }
 
     MaterialSpec material(const char* text) {
@@ -116,7 +122,8 @@ TEST_F(Gltf, SparseMorphTargetsAndSkinsShowAtRest) {
     json sparse = {{"count", 1}};
     sparse["indices"] = {{"bufferView", view(std::vector<uint8_t>{2})}, {"componentType", 5121}};
     sparse["values"] = {{"bufferView", view(Floats{0, 4, 0})}};
-    root["accessors"].push_back({{"componentType", 5126}, {"type", "VEC3"}, {"count", 4}, {"sparse", sparse}});
+    root["accessors"].push_back(
+        {{"componentType", 5126}, {"type", "VEC3"}, {"count", 4}, {"sparse", sparse}});
     primitive()["targets"] = {{{"POSITION", root["accessors"].size() - 1}}};
     root["meshes"][0]["weights"] = {0.5};
     EXPECT_TRUE(spans({-1, -1, 0}, {1, 3, 0}));
@@ -126,7 +133,8 @@ TEST_F(Gltf, SparseMorphTargetsAndSkinsShowAtRest) {
     attributes()["WEIGHTS_0"] = accessor(Floats(16, 0.25f), "VEC4", 4);
     const Floats unbind{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -2, 1};
     root["skins"] = {{{"joints", {1}}, {"inverseBindMatrices", accessor(unbind, "MAT4", 1)}}};
-    root["nodes"] = json::parse(R"([{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"translation": [0, 0, 7]}])");
+    root["nodes"] =
+        json::parse(R"([{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"translation": [0, 0, 7]}])");
     EXPECT_TRUE(spans({-1, -1, 5}, {1, 3, 5}));
 }
 
@@ -196,15 +204,21 @@ TEST_F(Gltf, ExtensionsBecomeOpenPbrValues) {
         "KHR_materials_iridescence": {"iridescenceFactor": 1},
         "KHR_materials_anisotropy": {"anisotropyStrength": 1}}})");
     // The widths are 1 and 0.25.
-    const std::map<std::string_view, Rgb> expected{
-        {"specular_roughness", Rgb(0.85374f)}, {"specular_roughness_anisotropy", Rgb(0.75f)},
-        {"emission_luminance", Rgb(4000)}, {"specular_ior", Rgb(1.3f)},
-        {"transmission_depth", Rgb(50)}, {"transmission_color", {1, 0.5f, 0.25f}},
-        {"transmission_dispersion_abbe_number", Rgb(10)}, {"geometry_thin_walled", Rgb(0)},
-        {"fuzz_weight", Rgb(0.5f)}, {"fuzz_color", {1, 0.5f, 0}},
-        {"specular_weight", Rgb(2)}, {"specular_color", {1, 0.5f, 0.25f}},
-        {"thin_film_thickness", Rgb(0.4f)}};
-    for (const auto& [name, value] : expected) EXPECT_TRUE(near(glass[name].constant, value, 1e-4)) << name;
+    const std::map<std::string_view, Rgb> expected{{"specular_roughness", Rgb(0.85374f)},
+                                                   {"specular_roughness_anisotropy", Rgb(0.75f)},
+                                                   {"emission_luminance", Rgb(4000)},
+                                                   {"specular_ior", Rgb(1.3f)},
+                                                   {"transmission_depth", Rgb(50)},
+                                                   {"transmission_color", {1, 0.5f, 0.25f}},
+                                                   {"transmission_dispersion_abbe_number", Rgb(10)},
+                                                   {"geometry_thin_walled", Rgb(0)},
+                                                   {"fuzz_weight", Rgb(0.5f)},
+                                                   {"fuzz_color", {1, 0.5f, 0}},
+                                                   {"specular_weight", Rgb(2)},
+                                                   {"specular_color", {1, 0.5f, 0.25f}},
+                                                   {"thin_film_thickness", Rgb(0.4f)}};
+    for (const auto& [name, value] : expected)
+        EXPECT_TRUE(near(glass[name].constant, value, 1e-4)) << name;
 
     MaterialSpec legacy = material(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
         {"specularFactor": [0.08, 0.04, 0.04], "glossinessFactor": 0.75}}})");
@@ -224,7 +238,8 @@ TEST_F(Gltf, PlainMapsNeedNoGraph) {
 TEST_F(Gltf, AVariantIsPickedByName) {
     root["materials"].push_back({{"name", "blue paint"}});
     root["extensions"]["KHR_materials_variants"]["variants"] = {{{"name", "Blue"}}};
-    primitive()["extensions"]["KHR_materials_variants"]["mappings"] = {{{"material", 1}, {"variants", {0}}}};
+    primitive()["extensions"]["KHR_materials_variants"]["mappings"] = {
+        {{"material", 1}, {"variants", {0}}}};
     EXPECT_EQ(read().meshes.at(0).slot_names, Words{"material 0"});
     EXPECT_EQ(read("in.glb#Blue").meshes.at(0).slot_names, Words{"blue paint"});
     EXPECT_TRUE(mentions(error_of([&] { read("in.glb#Blu"); }), {"did you mean \"Blue\""}));
@@ -249,7 +264,8 @@ TEST_F(Gltf, WhatIsLeftOutOrDamagedIsNamed) {
     root["accessors"][0]["count"] = 1'000'000'000'000;
     EXPECT_TRUE(mentions(error_of([&] { read(); }), {"past the end"}));
     write("in.glb", glb().substr(0, 300));
-    EXPECT_TRUE(mentions(error_of([&] { read_model("in.glb", false, disk, warnings); }), {"cut short"}));
+    EXPECT_TRUE(
+        mentions(error_of([&] { read_model("in.glb", false, disk, warnings); }), {"cut short"}));
 }
 
 }  // namespace

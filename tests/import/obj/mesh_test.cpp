@@ -33,10 +33,10 @@ TEST_F(Meshes, FilesAsPeopleSaveThemGiveTheSameMesh) {
 }
 
 TEST_F(Meshes, DamageIsReportedWithItsLine) {
-    for (const char* line :
-         {"f 1 2 5", "f 1 2 -5", "f 0 1 2", "f 1 2 4294967299", "f 1 2", "f 1//1 2//1 3//1",
-          "f 1 2 x", "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3",
-          "V 1 2 3", "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
+    for (const char* line : {"f 1 2 5", "f 1 2 -5", "f 0 1 2", "f 1 2 4294967299", "f 1 2",
+                             "f 1//2 2//1 3//1\nvn 0 0 1", "f 1 2 x", "v 1,5 0 0", "v nan 0 0",
+                             "v 1e39 0 0", "v 1 2", "f 1/1/1/1 2 3", "f 1 2 +-3", "V 1 2 3",
+                             "v1 2 3", "v\u00a01 2 3", "\uFEFFv 1 2 3", "vn nan 0,5 0"}) {
         EXPECT_TRUE(mentions(error_of([&] { read(fmt::format("{}{}\nf 1 2 3\n", corners, line)); }),
                              {"in.obj:5: "}))
             << line;
@@ -306,7 +306,8 @@ TEST_F(Mtl, ABumpMapHoldsNormalsOrHeights) {
 
 TEST_F(Mtl, OptionsCountBeforeOrAfterTheName) {
     write("old - wood.png", "");
-    for (const char* map : {"-mm 0.25 0.5 -clamp on old - wood.png", "old - wood.png -clamp on -mm 0.25 0.5"}) {
+    for (const char* map :
+         {"-mm 0.25 0.5 -clamp on old - wood.png", "old - wood.png -clamp on -mm 0.25 0.5"}) {
         const ParamSpec color = read(fmt::format("Kd 0.8\nmap_Kd {}\n", map))["color"];
         EXPECT_EQ(texture_of(color).sampler.wrap_v, Wrap::clamp);
         EXPECT_TRUE(near(color.low, Rgb(0.2f), 1e-6));
@@ -321,7 +322,9 @@ TEST_F(Mtl, MirrorsAndBlendersMetalsAreMetal) {
     EXPECT_NEAR(mirror["base_metalness"].constant.x, 0.75, 1e-6);
     EXPECT_TRUE(near(mirror["base_color"].constant, Rgb(0.8f), 1e-6));
 
-    write("in.mtl", "# Blender 4.2.0 MTL File: 'None'\nnewmtl gold\nNs 640\nKa 1 1 1\nKd 1 0.77 0.34\nKs 0.5 0.5 0.5\nillum 3\n");
+    write("in.mtl",
+          "# Blender 4.2.0 MTL File: 'None'\nnewmtl gold\nNs 640\nKa 1 1 1\nKd 1 0.77 0.34\nKs 0.5 "
+          "0.5 0.5\nillum 3\n");
     MaterialSpec gold = read_mtl("in.mtl", context()).at("gold");
     EXPECT_EQ(gold["base_metalness"].constant.x, 1);
     EXPECT_NEAR(gold["specular_roughness"].constant.x, 0.2, 1e-6);
@@ -329,8 +332,10 @@ TEST_F(Mtl, MirrorsAndBlendersMetalsAreMetal) {
 }
 
 TEST_F(Mtl, VertexColoursShowAndMissingNormalsAreComputed) {
-    write("in.obj", "v -2 -2 0 255 188 0\nv 2 -2 0 255 188 0\nv 0 2 0 255 188 0\nf 1//1 2//2 3//3\n");
-    EXPECT_TRUE(near(at(render({.objects = R"({"mesh": "in.obj"})"}), 0, 0), {1, 0.503f, 0}, 0.005));
+    write("in.obj",
+          "v -2 -2 0 255 188 0\nv 2 -2 0 255 188 0\nv 0 2 0 255 188 0\nf 1//1 2//2 3//3\n");
+    EXPECT_TRUE(
+        near(at(render({.objects = R"({"mesh": "in.obj"})"}), 0, 0), {1, 0.503f, 0}, 0.005));
     read_obj("in.obj", disk, warnings);
     EXPECT_TRUE(mentions(warnings.at(0), {"in.obj:4", "normals"}));
 }

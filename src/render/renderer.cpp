@@ -47,6 +47,7 @@ void Renderer::load(const Request& request) {
     const LoadContext context{models(), dependencies_, *cache_, warnings};
     Document document = load_document(request, context);
     Assets assets = load_assets(document.scene, context);
+    if (assets.has_translucent_material()) allow_for_translucency(document);
     load_view(document.scene.render.view, context);
     if (document.scene.render.denoise) require_denoiser();
 
@@ -70,7 +71,7 @@ void Renderer::set(const Override& change) {
 }
 
 const Scene& Renderer::scene() {
-    if (!scene_) scene_ = std::make_unique<Scene>(spec(), assets_, models(), *cache_);
+    if (!scene_) scene_ = std::make_unique<Scene>(spec(), assets_, *kernel_.api, *cache_);
     return *scene_;
 }
 

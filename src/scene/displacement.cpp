@@ -57,7 +57,7 @@ std::shared_ptr<const TracedMesh> Displacement::apply(
     std::string maps;
     for (size_t slot = 0; slot < materials.size(); ++slot) {
         const std::optional<HeightSpec>& height = materials[slot]->height;
-        if (!height || !height->displace || kernel_.sample_texture == nullptr) continue;
+        if (!height || !height->displace) continue;
         const TextureSpec& map = height->texture;
         fields[slot] = field_of(*height, textures_.view(map, TextureUse::data), kernel_);
         maps +=

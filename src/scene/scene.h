@@ -37,8 +37,6 @@ private:
 class Scene {
 public:
     Scene(const SceneSpec& spec, const Assets& assets, const KernelApi& kernel, Cache& cache);
-    Scene(const SceneSpec& spec, const Assets& assets, Models models, Cache& cache)
-        : Scene(spec, assets, KernelApi{.models = models}, cache) {}
     Scene(const Scene&) = delete;
     Scene& operator=(const Scene&) = delete;
 

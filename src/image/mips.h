@@ -39,10 +39,9 @@ void resample_level(const Pixel* source, const ImageLevel& from, Pixel* target,
             for (const Tap& row : rows[y]) {
                 const Pixel* line = source + from.offset + size_t(row.index) * size_t(from.width);
                 for (const Tap& column : columns[x]) {
-                    Rgba pixel = format.load(line[column.index]);
-                    if constexpr (averaging == Averaging::by_alpha)
-                        pixel.rgb = pixel.rgb * (pixel.alpha + least_weight);
-                    sum += pixel * (column.weight * row.weight);
+                    const auto [rgb, alpha] = format.load(line[column.index]);
+                    const float share = averaging == Averaging::by_alpha ? alpha + least_weight : 1;
+                    sum += Rgba{rgb * share, alpha} * (column.weight * row.weight);
                 }
             }
             if constexpr (averaging == Averaging::by_alpha)

@@ -37,7 +37,7 @@ Channels find_channels(const fs::path& file, const OIIO::ImageSpec& spec, std::s
         alpha = spec.nchannels == 1 ? -1 : min(spec.nchannels - 1, 3);
     for (const auto& names : {std::array{"R", "G", "B"}, std::array{"X", "Y", "Z"}}) {
         const Channels found{named(names[0]), named(names[1]), named(names[2]), alpha};
-        if (min(found[0], min(found[1], found[2])) >= 0) return found;
+        if (min({found[0], found[1], found[2]}) >= 0) return found;
         if (spec.nchannels == 2 && alpha < 0 && min(found[0], found[1]) >= 0) return found;
     }
     if (spec.nchannels <= 2) return {0, 0, 0, alpha};

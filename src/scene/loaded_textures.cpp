@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "base/lists.h"
 #include "spec/texture_tiles.h"
 
@@ -31,8 +34,7 @@ std::string entry_key(const TextureRequest& request) {
 
 /// An image's alpha is the same however its colours are decoded, so a request for alpha alone can
 /// share the texels of another.
-const TextureRequest& texel_source(const TextureRequest& request,
-                                   std::span<const TextureRequest> all) {
+TextureRequest texel_source(const TextureRequest& request, std::span<const TextureRequest> all) {
     if (request.spec.channel != Channel::alpha || request.shows_alpha()) return request;
     const auto found = std::ranges::find_if(all, [&](const TextureRequest& other) {
         const TextureSpec& spec = other.spec;

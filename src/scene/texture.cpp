@@ -48,24 +48,12 @@ TextureView Texture::view() const {
     TextureView view;
     view.levels = levels_;
     view.code_values = code_values_.data();
-    view.channel = channel;
     std::visit([&](const auto& image) { point_at(image, view); }, texels_);
     return view;
 }
 
 size_t Texture::bytes() const {
     return std::visit([](const auto& image) { return bytes_of(image.pixels); }, texels_);
-}
-
-Texture read_texture(const TextureKey& key, Texture::Mips mips) {
-    TextureRequest request{{}, key.use};
-    request.spec.file = key.file;
-    request.spec.encoding = key.encoding;
-    request.spec.channel = key.channel;
-    Disk disk;
-    Texture texture = decode_texture(request, mips, disk);
-    if (!request.shows_alpha()) texture.channel = key.channel;
-    return texture;
 }
 
 }  // namespace matprev

@@ -48,7 +48,6 @@ public:
     size_t bytes() const;
 
     Warnings warnings;
-    Channel channel = Channel::all;
 
 private:
     Texels texels_;
@@ -68,26 +67,5 @@ ImageSource source_of(const TextureSpec& spec, Disk& disk);
 
 /// The finite, non-negative values that the kernel should see, in all channels of one image.
 Texture decode_texture(const TextureRequest& request, Texture::Mips mips, Disk& disk);
-
-struct TextureKey {
-    using Use = TextureUse;
-
-    TextureKey(const TextureSpec& texture, Use used_as)
-        : file(texture.file.string()),
-          encoding(texture.encoding),
-          channel(texture.channel),
-          use(used_as) {}
-
-    static Use use_of(ParamKind kind, ColorSpace space) { return texture_use(kind, space); }
-
-    auto operator<=>(const TextureKey&) const = default;
-
-    std::string file;
-    Encoding encoding;
-    Channel channel;
-    Use use;
-};
-
-Texture read_texture(const TextureKey& key, Texture::Mips mips);
 
 }  // namespace matprev

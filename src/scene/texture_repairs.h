@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "image/mips.h"
 
 // Fills in what a texture's file leaves out, in any pixel format of image/mips.h.

@@ -1,5 +1,7 @@
 #include "spec/texture_spec.h"
 
+#include <fmt/format.h>
+
 #include <tuple>
 
 namespace matprev {
@@ -16,10 +18,8 @@ void read_wrap(const Node& node, Sampler& sampler) {
 
 }  // namespace
 
-std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity) {
-    if (identity.empty())
-        identity =
-            std::to_string(std::hash<std::string>()(bytes)) + " " + std::to_string(bytes.size());
+std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes) {
+    std::string identity = fmt::format("{:x} {}", std::hash<std::string>()(bytes), bytes.size());
     return std::make_shared<EmbeddedImage>(EmbeddedImage{std::move(bytes), std::move(identity)});
 }
 

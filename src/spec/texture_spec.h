@@ -24,11 +24,10 @@ inline constexpr Range uv_range{-1e6, 1e6};
 /// The bytes of an image file that a model holds.
 struct EmbeddedImage {
     std::string bytes;
-    std::string identity;  ///< Differs whenever the bytes do.
+    std::string identity;  ///< A hash of the bytes, for keys within this process.
 };
 
-/// Without an `identity`, it takes a checksum.
-std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes, std::string identity = {});
+std::shared_ptr<const EmbeddedImage> embed_image(std::string bytes);
 
 struct TextureSpec {
     fs::path file;      ///< May stand for UDIM tiles. Of an embedded image, only its name.

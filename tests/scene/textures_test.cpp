@@ -16,8 +16,11 @@ struct Textures : Workspace {
                       const std::string& settings = {}) {
         return mean(render({.shape = facing_plane,
                             .material = fmt::format(R"({{"model": "openpbr", "specular_weight": 0,
-                                "base_color": {}, "geometry_opacity": {}}})", color, opacity),
-                            .render = settings}), 9).x;
+                                "base_color": {}, "geometry_opacity": {}}})",
+                                                    color, opacity),
+                            .render = settings}),
+                    9)
+            .x;
     }
 
     LoadedTextures load_all(const std::vector<TextureRequest>& requests) {
@@ -175,7 +178,10 @@ TEST_F(Textures, EachAxisHasItsOwnWrapMode) {
     // The pixel's centre is at u = 1.2875 and v = -0.2125.
     const auto outside = [](const char* wrap) {
         return at(shown(fmt::format(R"({{"texture": "uv.exr", "tiling": 3, "offset": -1,
-                                         "border": [0, 0, 0.5], "wrap": {}}})", wrap)), 0.5, -0.5);
+                                         "border": [0, 0, 0.5], "wrap": {}}})",
+                                    wrap),
+                        R"("exact": true)"),
+                  0.5, -0.5);
     };
     EXPECT_TRUE(near(outside(R"("mirror")"), {0.7125f, 0.2125f, 0}, 0.004));
     EXPECT_TRUE(near(outside(R"(["clamp", "repeat"])"), {0.998f, 0.7875f, 0}, 0.004));
@@ -203,15 +209,19 @@ TEST_F(Textures, UdimTilesLieSideBySideAndMayDifferInSize) {
 
     fs::rename("a.1011.exr", "b_u1_v2.exr");
     EXPECT_NEAR(at(shown(R"({"texture": "b_<UVTILE>.exr", "tiling": 2})"), -0.5, 0.5).x, 0.3, 1e-5);
-    EXPECT_TRUE(mentions(error_of([] { shown(R"({"texture": "c.<UDIM>.exr"})"); }), {"c.<UDIM>.exr"}));
+    EXPECT_TRUE(
+        mentions(error_of([] { shown(R"({"texture": "c.<UDIM>.exr"})"); }), {"c.<UDIM>.exr"}));
 }
 
 TEST_F(Textures, ANormalMapOfTwoChannelsGetsItsZ) {
     store_flat("empty_blue.png", straight_spec(4, 4, 3), {0.8f, 0.4f, 0});
-    store_flat("red_green.exr", [] {
-        OIIO::ImageSpec spec(4, 4, 2, OIIO::TypeFloat);
-        spec.channelnames = {"R", "G"};
-        return spec; }(), {0.8f, 0.4f});
+    store_flat("red_green.exr",
+               [] {
+                   OIIO::ImageSpec spec(4, 4, 2, OIIO::TypeFloat);
+                   spec.channelnames = {"R", "G"};
+                   return spec;
+               }(),
+               {0.8f, 0.4f});
     store_flat("grey_alpha.png", straight_spec(4, 4, 2), {0.8f, 0.4f});
     store_flat("dxt5nm.png", straight_spec(4, 4), {1, 0.4f, 0.4f, 0.8f});
     store_flat("whole.exr", straight_spec(4, 4, 3, OIIO::TypeFloat), {0.8f, 0.4f, 0.8873f});
@@ -229,13 +239,15 @@ TEST_F(Textures, ChromaticitiesApplyToColoursUnlessTheSpaceIsGiven) {
     spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), xyz.data());
     store_flat("d65.exr", spec, {0.9505f, 1, 1.089f});
     EXPECT_TRUE(near(at(shown(R"({"texture": "d65.exr"})"), 0, 0), Rgb(1), 0.001));
-    EXPECT_NEAR(at(shown(R"({"texture": "d65.exr", "color_space": "linear"})"), 0, 0).x, 0.9505, 1e-4);
+    EXPECT_NEAR(at(shown(R"({"texture": "d65.exr", "color_space": "linear"})"), 0, 0).x, 0.9505,
+                1e-4);
     EXPECT_NEAR(card("1", R"({"texture": "d65.exr"})"), 0.9505, 0.01);
 }
 
 TEST_F(Textures, PremultipliedColourIsNotDimmedTwice) {
     store_flat("half.exr", OIIO::ImageSpec(1, 1, 4, OIIO::TypeFloat), {0.4f, 0.4f, 0.4f, 0.5f});
-    EXPECT_NEAR(card(R"({"texture": "half.exr"})", R"({"texture": "half.exr", "channel": "a"})"), 0.4, 0.01);
+    EXPECT_NEAR(card(R"({"texture": "half.exr"})", R"({"texture": "half.exr", "channel": "a"})"),
+                0.4, 0.01);
     EXPECT_NEAR(at(shown(R"({"texture": "half.exr"})"), 0, 0).x, 0.4, 1e-5);
 }
 
@@ -243,7 +255,8 @@ TEST_F(Textures, ClearTexelsLendNoColour) {
     const auto strands = [](int x, int, int) { return float(x / 4 % 2); };
     store_image("both.png", straight_spec(16, 16), strands);
     store_image("color.png", straight_spec(16, 16, 3), strands);
-    store_image("opacity.png", straight_spec(32, 32, 1), [&](int x, int, int) { return strands(x / 2, 0, 0); });
+    store_image("opacity.png", straight_spec(32, 32, 1),
+                [&](int x, int, int) { return strands(x / 2, 0, 0); });
     // Whole periods are in view: magnified, between two mip levels, and far minified.
     for (const char* tiling : {"1.25", "10", "100"}) {
         const auto map = [&](const char* file, const char* more = "") {
@@ -263,7 +276,8 @@ TEST_F(Textures, TheChannelsOfAnImageShareItsTexels) {
     TextureSpec embedded = named("model.glb#image 0"), small = named("a.png");
     embedded.embedded = embed_image(read_bytes("a.png"));
     small.max_side = 2;
-    const TextureRequest green{named("a.png", Channel::green)}, alpha{named("a.png", Channel::alpha)};
+    const TextureRequest green{named("a.png", Channel::green)},
+        alpha{named("a.png", Channel::alpha)};
     const LoadedTextures loaded = load_all({alpha, green, {small}, {embedded}});
     EXPECT_EQ(loaded.texture(green.spec, green.use), loaded.texture(alpha.spec, alpha.use));
     EXPECT_EQ(loaded.texture(green.spec, green.use), loaded.texture(small, green.use));
@@ -279,14 +293,17 @@ TEST_F(Textures, LargeImagesOfFloatsTakeSixBytesATexelAndKeepTheirValues) {
     spec.attribute("compression", "none");
     for (const float alpha : {1.0f, 0.25f}) {
         store_image("large.exr", spec, [&](int x, int y, int channel) {
-            return channel == 3 ? (y > 800 ? alpha : 1) : values[size_t(x) / 410] / float(channel + 1);
+            if (channel == 3) return y > 800 ? alpha : 1;
+            return values[size_t(x) / 410] / float(channel + 1);
         });
         const TextureSpec large = named("large.exr");
         EXPECT_LT(load_all({{large}}).texture(large, TextureUse::data)->bytes(),
                   2048 * 1025 * (alpha < 1 ? 8 : 6) * 1.34);
         const Image image = shown(R"({"texture": "large.exr"})", R"("samples": 1, "exact": true)");
         for (size_t band = 0; band < 4; ++band) {
-            EXPECT_TRUE(near(at(image, 0.4 * double(band) - 0.8, 0) / values[band], {1, 0.5f, 1 / 3.0f}, 0.002)) << band;
+            EXPECT_TRUE(near(at(image, 0.4 * double(band) - 0.8, 0) / values[band],
+                             {1, 0.5f, 1 / 3.0f}, 0.002))
+                << band;
         }
         EXPECT_NEAR(at(image, 0.8, 0).z, 90000, 100);
     }

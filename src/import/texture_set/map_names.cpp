@@ -99,7 +99,7 @@ struct Meaning {
     MapRole role;
 };
 
-/// The longest role last: "rusty_metal_roughness" may be of "rusty_metal", or of "rusty".
+/// The longest role first: "oak_base_color" is of "oak", unless more maps are of "oak_base".
 std::vector<Meaning> meanings_of(const std::string& stem) {
     const std::vector<Word> words = split_words(stem.substr(0, lowercase(stem).find("non-color")));
     std::vector<Meaning> meanings;
@@ -115,6 +115,7 @@ std::vector<Meaning> meanings_of(const std::string& stem) {
         }
         if (!is_qualifier(words[end - 1].text)) break;
     }
+    std::ranges::reverse(meanings);
     return meanings;
 }
 
@@ -167,11 +168,9 @@ MapFolder sort_images(std::vector<MapFile> images) {
     MapFolder result;
     for (MapFile& image : images) {
         const std::vector<Meaning> meanings = meanings_of(image.first_tile.stem());
-        const auto best = std::max_element(
-            meanings.rbegin(), meanings.rend(), [&](const Meaning& a, const Meaning& b) {
-                return votes[lowercase(a.set)] < votes[lowercase(b.set)];
-            });
-        if (best == meanings.rend()) {
+        const auto best = std::ranges::max_element(
+            meanings, {}, [&](const Meaning& meaning) { return votes[lowercase(meaning.set)]; });
+        if (best == meanings.end()) {
             result.other_images.push_back(image.file);
             continue;
         }

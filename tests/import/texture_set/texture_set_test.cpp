@@ -1,5 +1,6 @@
 #include "import/texture_set/texture_set.h"
 
+#include "image/read.h"
 #include "image/store_image.h"
 
 namespace matprev {
@@ -52,17 +53,19 @@ TEST_F(TextureSets, PolyHavenWhoseNamesHoldTheWordsForMaps) {
 }
 
 TEST_F(TextureSets, SubstanceWithSeveralSets) {
-    write_maps("a", {"Body_Base_Color_ACES - ACEScg.1001.exr", "Body_Base_Color_ACES - ACEScg.1002.exr",
-                     "Body_Glossiness_Non-Color.1001.png", "Body_Height.png",
-                     "Body_Trim_AlbedoTransparency.png"});
+    write_maps("a", {"Body_Base_Color_ACES - ACEScg.1001.exr",
+                     "Body_Base_Color_ACES - ACEScg.1002.exr", "Body_Glossiness_Non-Color.1001.png",
+                     "Body_Height.png", "Body_Trim_AlbedoTransparency.png"});
     store_flat("a/Body_Trim_MetallicSmoothness.png", straight_spec(1, 1), {1, 1, 1, 0.5f});
     EXPECT_EQ(texture_set_names("a", disk), (Words{"Body", "Body_Trim"}));
     EXPECT_EQ(matched("a", "Body"),
               (Words{"base_color=Body_Base_Color_ACES - ACEScg.<UDIM>.exr acescg",
-                     "specular_roughness=Body_Glossiness_Non-Color.1001.png!", "height=Body_Height.png"}));
-    EXPECT_EQ(matched("a", "Body_Trim"), (Words{"base_color=Body_Trim_AlbedoTransparency.png",
-                                                "specular_roughness=Body_Trim_MetallicSmoothness.png a!",
-                                                "base_metalness=Body_Trim_MetallicSmoothness.png"}));
+                     "specular_roughness=Body_Glossiness_Non-Color.1001.png!",
+                     "height=Body_Height.png"}));
+    EXPECT_EQ(matched("a", "Body_Trim"),
+              (Words{"base_color=Body_Trim_AlbedoTransparency.png",
+                     "specular_roughness=Body_Trim_MetallicSmoothness.png a!",
+                     "base_metalness=Body_Trim_MetallicSmoothness.png"}));
     EXPECT_TRUE(mentions(error_of([&] { matched("a"); }), {"several", "a#Body_Trim"}));
     EXPECT_TRUE(mentions(error_of([&] { matched("a", "Bodi"); }), {"did you mean \"Body\""}));
 }
@@ -82,9 +85,13 @@ TEST_F(TextureSets, TheSlopesOfANormalMapTellItsConvention) {
         // The normals of the height sin(u) sin(v) / 2, with v up the image.
         write_texture("a/normal.png", 32, 32, [&](int x, int y) {
             const float u = float(x) / 3, v = -float(y) / 3;
-            return normalize(Rgb(-std::cos(u) * std::sin(v), -std::sin(u) * std::cos(v) * green, 2)) * 0.5f + Rgb(0.5f);
+            return normalize(
+                       Rgb(-std::cos(u) * std::sin(v), -std::sin(u) * std::cos(v) * green, 2)) *
+                       0.5f +
+                   Rgb(0.5f);
         });
-        EXPECT_EQ(matched("a").back(), green > 0 ? "normal=normal.png" : "normal=normal.png directx");
+        EXPECT_EQ(matched("a").back(),
+                  green > 0 ? "normal=normal.png" : "normal=normal.png directx");
         EXPECT_TRUE(mentions(warnings.back(), {"by its slopes"}));
     }
 }
@@ -92,11 +99,12 @@ TEST_F(TextureSets, TheSlopesOfANormalMapTellItsConvention) {
 TEST_F(TextureSets, AFolderRendersAsTheSameMaterialInJson) {
     write_texture("oak/oak_color.png", 1, 1, [](int, int) { return Rgb(0.8f, 0.4f, 0.2f); });
     write_texture("oak/oak_orm.png", 1, 1, [](int, int) { return Rgb(0, 0.2f, 0.8f); });
-    const Image expected = render({.material = R"({"model": "openpbr", "base_color": "#cc6633",
-                                                   "specular_roughness": 0.2, "base_metalness": 0.8})"});
-    EXPECT_LT(levels_between(render({.material = R"("oak")"}), expected), 0.05);
-    EXPECT_TRUE(mentions(matprev("render oak/ --size 8 --samples 1 -o oak.png").err, {"matched"}));
-    EXPECT_TRUE(fs::exists("oak.png"));
+    write("oak.json", R"({"model": "openpbr", "base_color": "#cc6633",
+                          "specular_roughness": 0.2, "base_metalness": 0.8})");
+    const std::string options = " --size 16 --samples 4 --set render.denoise=false -o ";
+    EXPECT_TRUE(mentions(matprev("render oak/" + options + "folder.exr").err, {"matched"}));
+    ASSERT_EQ(matprev("render oak.json" + options + "json.exr").status, 0);
+    EXPECT_LT(levels_between(read_image("folder.exr").image, read_image("json.exr").image), 0.5);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/transform.h"
+#include "contract/caustics.h"
 #include "contract/material_view.h"
 #include "contract/mesh_view.h"
 #include "contract/settings.h"
@@ -25,6 +26,7 @@ struct ObjectView {
 
     uint32_t first_surface = 0;  ///< One surface per material slot follows.
     bool cutout = false;         ///< One of its materials is.
+    bool has_panes = false;      ///< See SurfaceOptics::pane.
     bool subject = false;        ///< It shows in the mask layer.
     bool catches_shadows = false;
 };
@@ -44,6 +46,32 @@ struct Cluster {
 struct SurfaceView {
     uint32_t object = 0;
     MaterialView material;
+};
+
+/// What light transport needs to know of a surface before it is shaded. It is one row.
+struct alignas(16) SurfaceOptics {
+    float cache_share = 1;      ///< Of the paths that arrive, how many may use the BounceCache.
+    float emission = 0;         ///< The greatest radiance that it gives off, where that is known.
+    float emitter_density = 0;  ///< Per unit of area, with which Emitters picks a point of it.
+    bool pane = false;          ///< A smooth, thin wall: light goes through it in a straight line.
+    bool focuses = false;  ///< Some of it is metal or glass that is smooth enough for caustics.
+};
+
+/// A glowing triangle or sphere in world space, as three rows.
+struct alignas(16) Emitter {
+    static constexpr uint32_t any_triangle = 0xffffffff;
+
+    Float3 origin;
+    uint32_t surface = 0;
+    Float3 first_edge;
+    float radius = 0;  ///< 0 for a triangle.
+    Float3 second_edge;
+    uint32_t triangle = any_triangle;
+};
+
+struct Emitters {
+    std::span<const Emitter> shapes;
+    const float* chance_before = nullptr;  ///< For each shape, that an earlier one is picked.
 };
 
 enum class LightKind : uint8_t { directional, point, spot, rect, environment };
@@ -75,13 +103,15 @@ struct OpenSky {
 /// The mean radiance that bounced rays find in each cell of space. A pilot pass fills it.
 struct BounceCache {
     static constexpr uint32_t first_label = 2;
-    /// Typical of a first bounce, so that roulette and the firefly limit treat pilots as usual.
+    /// Typical of a first bounce, so that roulette treats pilots as usual.
     static constexpr float pilot_throughput = 0.5f;
+    static constexpr float fewest_paths = 2;  ///< A cell with fewer is not used.
 
     const Rgba* cells = nullptr;  ///< `alpha` counts the paths.
     uint32_t side = 0;            ///< Cells along each axis.
     Float3 focus;                 ///< Cells are smallest within `radius` of here.
     float radius = 1;
+    float min_distance = 0.35f;  ///< In cells. Rays that are shorter would show them.
 };
 
 struct EnvironmentView {
@@ -93,6 +123,8 @@ struct EnvironmentView {
     uint32_t grid_height = 0;
     std::span<const uint32_t> squares;  ///< Equally likely PackedSquares along a Hilbert curve.
     OpenSky open_sky;
+    /// The irradiance from radiance above `open_sky.cap`, before `tint`; 0 if that is slight.
+    float sun = 0;
     Affine<float> to_world;
     Rgb tint;     ///< Multiplies the image.
     Rgb sky;      ///< Uniform light that the camera sees.
@@ -119,18 +151,21 @@ struct SampleRange {
 /// turns them all off.
 struct Shortcuts {
     // These act on each path alone.
-    bool firefly_limit = true;
-    bool regularization = true;  ///< Microfacets are roughened after a wide bounce.
-    bool long_steps = true;      ///< Deep random walks take ever longer steps.
+    float regularization = 0.35f;  ///< The least alpha of microfacets after the widest bounce.
+    bool long_steps = true;        ///< Deep random walks take ever longer steps.
     // These need many samples in one pass, so passes of few samples cannot be averaged over them.
+    bool spread_fireflies = true;
     bool control_variate = true;
     bool bounce_cache = true;
     bool shadow_roulette = true;
 
-    static constexpr Shortcuts none() { return {false, false, false, false, false, false}; }
+    static constexpr Shortcuts none() { return {0, false, false, false, false, false}; }
     /// Only those that leave the samples independent of one another.
     static constexpr Shortcuts per_path() {
-        return {.control_variate = false, .bounce_cache = false, .shadow_roulette = false};
+        return {.spread_fireflies = false,
+                .control_variate = false,
+                .bounce_cache = false,
+                .shadow_roulette = false};
     }
 };
 
@@ -138,7 +173,8 @@ enum class RenderPass : uint8_t {
     image,
     /// Each pixel is one path. Its colour is the radiance that the path found beyond a cell of the
     /// BounceCache, and its alpha is `first_label` plus that cell's index.
-    pilot
+    pilot,
+    photons  ///< Paths start at a light, and end in `FrameView::photons`.
 };
 
 struct FrameView {
@@ -157,8 +193,16 @@ struct FrameView {
     std::span<const LightView> lights;
     EnvironmentView environment;
     Shortcuts shortcuts;
-    bool economical = true;  ///< False stands for `shortcuts = Shortcuts::per_path()`.
     BounceCache bounce_cache;
+
+    // The rest is filled in by `render`.
+    std::span<const SurfaceOptics> optics;  ///< One for each surface.
+    Emitters emitters;
+    CausticMap caustics;
+    Photon* photons = nullptr;
+    /// With `spread_fireflies`, this receives each pixel's sum over its samples of the brightest
+    /// channel of the light that came by way of a rough bounce.
+    float* indirect = nullptr;
 
     int samples() const { return range.count > 0 ? range.count : settings.samples; }
 };

@@ -48,6 +48,10 @@ struct KernelApi {
     /// Writes R for a light in each of the unit `directions`.
     void (*respond)(const Probe& probe, std::span<const Float3> directions, Rgb* response) noexcept;
     Albedo (*albedo)(const Probe& probe) noexcept;
+    /// The members that depend on the material alone.
+    SurfaceOptics (*optics)(const MaterialView& material) noexcept;
+    /// Adds to `frame.photons`, which holds a batch of zeros.
+    void (*trace_photons)(const FrameView& frame, const PhotonBatch& batch) noexcept;
 };
 
 }  // namespace matprev

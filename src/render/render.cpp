@@ -1,5 +1,8 @@
 #include "render/render.h"
 
+#include "render/caustics.h"
+#include "render/emitters.h"
+#include "render/fireflies.h"
 #include "render/shader_faults.h"
 #include "render/tiles.h"
 
@@ -14,19 +17,51 @@ Image render_tiles(const KernelApi& kernel, const FrameView& frame, int side,
     return image;
 }
 
-/// How many paths should fill the BounceCache; 0 where it does not pay or is not wanted.
-double pilot_count(const FrameView& frame) {
-    const RenderSettings& settings = frame.settings;
-    const bool wanted = frame.shortcuts.bounce_cache && frame.layer == Layer::picture &&
-                        settings.shading == Shading::path && settings.max_bounces >= 3;
-    const double count = double(settings.width) * settings.height * frame.samples() / 12;
-    return wanted && count >= 20'000 ? min(count, 1e6) : 0;
+bool traces_paths(const FrameView& frame) {
+    return frame.layer == Layer::picture && frame.settings.shading == Shading::path;
 }
 
-/// Renders about `count` pixels of one path each, and averages their light in each cell.
-std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, double count) {
+/// 1 up to the usual numbers of samples, and then falling. What blurs the light is scaled by it, so
+/// that the picture converges.
+float bias_allowed(const RenderSettings& settings) {
+    return min(64 / float(settings.samples), 1.0f);
+}
+
+Shortcuts shortcuts_for(const FrameView& frame) {
+    if (frame.settings.exact || !traces_paths(frame)) return Shortcuts::none();
+    Shortcuts shortcuts = frame.shortcuts;
+    shortcuts.regularization *= sqrt(bias_allowed(frame.settings));
+    if (frame.environment.open_sky.irradiance == nullptr) shortcuts.control_variate = false;
+    return shortcuts;
+}
+
+/// Whether a few paths hold most of the light, as under a small hot spot. Their error would then be
+/// that of the whole picture. The test is on the effective sample size (Kish 1965).
+bool is_dominated_by_few(const Image& pilot) {
+    double count = 0, sum = 0, squares = 0;
+    for (const Rgba& path : pilot.pixels) {
+        if (path.alpha < BounceCache::first_label) continue;
+        const double light = max_component(path.rgb);
+        count += 1;
+        sum += light;
+        squares += light * light;
+    }
+    return sum * sum <= 0.06 * count * squares;
+}
+
+/// Renders a pilot of one path a pixel, and averages their light in each cell of `cache`. The
+/// result is empty where a cache would not pay.
+std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, BounceCache& cache) {
     RenderSettings& settings = frame.settings;
-    const double zoom = sqrt(count / settings.width / settings.height);
+    const double pixels = double(settings.width) * settings.height;
+    const double count = min(pixels * frame.samples() / 12, 1e6);
+    // Near this count hardly any cell gets enough paths, so the cache sets in by degrees.
+    if (count < 4000 || settings.max_bounces < 3) return {};
+    // Surfaces cross a number of cells that grows with the square of the side.
+    cache.side = uint32_t(std::clamp(sqrt(count / 120), 12.0, 44.0));
+    cache.min_distance /= sqrt(sqrt(bias_allowed(settings)));
+
+    const double zoom = sqrt(count / pixels);
     settings.width = int(std::ceil(settings.width * zoom));
     settings.height = int(std::ceil(settings.height * zoom));
     settings.seed = ~settings.seed - uint32_t(frame.range.first) * 0x10001;
@@ -36,37 +71,56 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, do
     frame.pass = RenderPass::pilot;
     frame.range = {};
     frame.camera = frame.camera * scaling({1 / zoom, 1 / zoom, 1}).rounded();
-    frame.shortcuts.control_variate = false;
+    frame.shortcuts.control_variate = frame.shortcuts.spread_fireflies = false;
+    frame.bounce_cache = cache;
+    const Image pilot = render_tiles(kernel, frame, 32, {});
+    if (is_dominated_by_few(pilot)) return {};
 
-    const uint32_t side = frame.bounce_cache.side;
-    std::vector<Rgba> cells(size_t{8} * side * side * side);
-    for (const Rgba& path : render_tiles(kernel, frame, 32, {}).pixels) {
+    std::vector<Rgba> cells(size_t{8} * cache.side * cache.side * cache.side);
+    for (const Rgba& path : pilot.pixels) {
         if (path.alpha < BounceCache::first_label) continue;
         Rgba& cell = cells[size_t(path.alpha) - BounceCache::first_label];
         cell.alpha += 1;
         cell.rgb = mix(cell.rgb, path.rgb / BounceCache::pilot_throughput, 1 / cell.alpha);
     }
+    cache.cells = cells.data();
     return cells;
 }
 
 }  // namespace
 
 Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress) {
-    Shortcuts& shortcuts = frame.shortcuts;
-    if (!frame.economical) shortcuts = Shortcuts::per_path();
-    if (frame.settings.exact) shortcuts = Shortcuts::none();
-    if (frame.environment.open_sky.irradiance == nullptr) shortcuts.control_variate = false;
-    const double count = pilot_count(frame);
-    shortcuts.bounce_cache = count > 0;
-    std::vector<Rgba> cells;
-    if (shortcuts.bounce_cache) {
-        // Surfaces cross a number of cells that grows with the square of the side.
-        frame.bounce_cache.side = uint32_t(min(sqrt(count / 120), 44.0));
-        cells = fill_bounce_cache(kernel, frame, count);
-        frame.bounce_cache.cells = cells.data();
+    frame.shortcuts = shortcuts_for(frame);
+    std::vector<ObjectView> objects(frame.objects.begin(), frame.objects.end());
+    std::vector<SurfaceOptics> optics;
+    for (const SurfaceView& surface : frame.surfaces) {
+        SurfaceOptics& own = optics.emplace_back(kernel.optics(surface.material));
+        // A cell would blur what a lamp or a mirror shows.
+        if (own.focuses) own.cache_share = bias_allowed(frame.settings);
+        if (own.emission > 0 || own.pane) own.cache_share = 0;
+        if (own.pane) objects[surface.object].has_panes = true;
     }
+    frame.objects = objects;
+    frame.optics = optics;
+
+    EmitterTable emitters;
+    std::vector<CausticMap::Cell> caustics;
+    if (traces_paths(frame)) {
+        emitters = list_emitters(frame, optics);
+        frame.emitters = {emitters.shapes, emitters.chance_before.data()};
+        if (frame.settings.max_bounces > 0)
+            caustics = trace_caustics(kernel, frame, frame.caustics);
+    }
+    std::vector<Rgba> cache;
+    if (frame.shortcuts.bounce_cache) cache = fill_bounce_cache(kernel, frame, frame.bounce_cache);
+    frame.shortcuts.bounce_cache = !cache.empty();
+    Raster<float> indirect;
+    if (frame.shortcuts.spread_fireflies) indirect = {frame.settings.width, frame.settings.height};
+    frame.indirect = indirect.pixels.data();
+
     Image image = render_tiles(kernel, frame, 16, on_progress);
     require_shaders_ended(frame);
+    if (frame.shortcuts.spread_fireflies) spread_fireflies(image, indirect, frame.samples());
     return image;
 }
 

@@ -59,6 +59,19 @@ float mean_brightness(const Image& cells) {
     return float(light / area);
 }
 
+/// The irradiance from radiance above `cap`, if that is a fair part of all the light.
+float sun_of(const Image& cells, float cap, float mean) {
+    double excess = 0;
+    for (int y = 0; y < cells.height; ++y) {
+        float row = 0;
+        for (int x = 0; x < cells.width; ++x)
+            row += max(max_component(cells.at(x, y).rgb) - cap, 0.0f);
+        excess += row * ring_of(cells, y);
+    }
+    const auto sun = float(excess * 2 * pi * pi / double(cells.pixels.size()));
+    return sun > 0.05f * (4 * pi * mean / 3) ? sun : 0;
+}
+
 /// Only light above the mean is aimed at. Reflected rays find the rest well enough, and the
 /// combination has less variance (Karlík et al. 2019).
 std::vector<float> importance_of(const Image& cells, float mean) {
@@ -145,6 +158,7 @@ LightGrid build_light_grid(const Image& environment, int max_height) {
     const double all_light = double(mean) * double(grid.cells.pixels.size()) * 2 / pi;
     if (pyramid.total() <= 0.001 * all_light) return grid;
 
+    grid.sun = sun_of(grid.cells, grid.cap, mean);
     SquareLister lister(pyramid, grid);
     const size_t in_left =
         SquareLister::share_of(square_count, pyramid.at(pyramid.top(), 0, 0) / pyramid.total());

@@ -14,6 +14,7 @@ struct LightGrid {
 
     std::vector<Rgba> open_sky;  ///< OpenSky::irradiance, for radiance up to `cap`.
     float cap = 0;
+    float sun = 0;  ///< As in EnvironmentView.
 
     size_t bytes() const { return bytes_of(cells.pixels) + bytes_of(squares); }
 };

@@ -87,6 +87,7 @@ EnvironmentView Lighting::environment(const Transform& to_kernel) const {
         view.grid = grid_->cells.pixels.data();
         view.grid_height = uint32_t(grid_->cells.height);
         view.open_sky = {grid_->open_sky.data(), grid_->cap};
+        view.sun = grid_->sun;
         view.squares = grid_->squares;
     }
     for (const LightSpec& light : specs_) {

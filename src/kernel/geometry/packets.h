@@ -39,7 +39,8 @@ inline Float fill(RayPacket& packet, const Ray& ray, Float near, Float far) {
 }
 
 template <class Arguments, class Function, class Rays>
-void query(Function function, RTCScene scene, Rays& rays, Mask active, bool coherent) {
+void query(Function function, RTCScene scene, Rays& rays, Mask active, bool coherent,
+           RTCFilterFunctionN filter = nullptr) {
     alignas(64) const auto valid =
         std::bit_cast<std::array<int, lanes>>(select(active, UInt(~0U), UInt()));
     Arguments arguments;
@@ -50,10 +51,13 @@ void query(Function function, RTCScene scene, Rays& rays, Mask active, bool cohe
         rtcInitOccludedArguments(&arguments);
     }
     if (coherent) arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    if (filter != nullptr) arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    arguments.filter = filter;
     function(valid.data(), scene, &rays, &arguments);
 #else
     rtcInitIntersectContext(&arguments);
     if (coherent) arguments.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    arguments.filter = filter;
     function(valid.data(), scene, &arguments, &rays);
 #endif
 }
@@ -66,25 +70,46 @@ using IntersectArguments = RTCIntersectContext;
 using OccludedArguments = RTCIntersectContext;
 #endif
 
+/// Rejects the triangle that a ray's `id` names.
+inline void skip_triangle(const RTCFilterFunctionNArguments* hits) {
+    for (unsigned i = 0; i < hits->N; ++i) {
+        if (RTCHitN_primID(hits->hit, hits->N, i) == RTCRayN_id(hits->ray, hits->N, i))
+            hits->valid[i] = 0;
+    }
+}
+
 }  // namespace detail
 
-/// The nearest triangle between two distances, for a ray in the object's own space.
+/// The nearest triangle between two distances, other than `except`, for a ray in the object's own
+/// space.
 inline Hit intersect_mesh(const ObjectView& object, const Ray& ray, Float near, Float far,
-                          Mask active, bool coherent) {
+                          Mask active, bool coherent, const UInt* except = nullptr) {
     detail::Packet packet;
     const Float skipped = detail::fill(packet.ray, ray, near, far);
     UInt(RTC_INVALID_GEOMETRY_ID).store(packet.hit.geomID);
+    if (except != nullptr) except->store(packet.ray.id);
     detail::query<detail::IntersectArguments>(
         detail::for_width(rtcIntersect4, rtcIntersect8, rtcIntersect16), object.mesh.bvh, packet,
-        active, coherent);
+        active, coherent, except != nullptr ? detail::skip_triangle : nullptr);
     const Mask found = UInt::load(packet.hit.geomID) != RTC_INVALID_GEOMETRY_ID;
     const UInt triangle = select(found, UInt::load(packet.hit.primID), UInt());
     const UInt slot =
         object.mesh.single_slot ? UInt() : as_bits(gather_rows(object.mesh.triangles, triangle).w);
+    const Vec3 normal(Float::load(packet.hit.Ng_x), Float::load(packet.hit.Ng_y),
+                      Float::load(packet.hit.Ng_z));
     return {Float::load(packet.ray.tfar) + skipped,
             select(found, slot + object.first_surface, UInt(no_surface)),
             triangle,
-            {where(found, Float::load(packet.hit.u)), where(found, Float::load(packet.hit.v))}};
+            {where(found, Float::load(packet.hit.u)), where(found, Float::load(packet.hit.v))},
+            bits_where(found & (dot(normal, ray.direction) > 0), Hit::back)};
+}
+
+/// Another triangle in the same place as `hit`.
+[[gnu::noinline]] inline Hit find_twin(const ObjectView& object, const Ray& ray, const Hit& hit,
+                                       Mask active) {
+    const Float distance = where(active, hit.distance), margin = same_place(object, distance);
+    return intersect_mesh(object, ray, distance - margin, distance + margin, active, false,
+                          &hit.triangle);
 }
 
 inline Mask occluded_packet(RTCScene scene, const Ray& ray, Float distance, Mask active) {

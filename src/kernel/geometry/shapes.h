@@ -28,7 +28,9 @@ inline Float distance_to_flat(const Ray& ray, Geometry outline, Float near) {
     const Vec3 p = ray.origin + ray.direction * distance;
     const Float extent =
         outline == Geometry::disc ? square(p.x) + square(p.z) : max(abs(p.x), abs(p.z));
-    return select((extent <= 1) & (distance > near), distance, infinity);
+    // Of two shapes that lie back to back, each shows on its own side.
+    const Float behind = select(ray.direction.y > 0, Float(1 + 0x1p-19f), Float(1));
+    return select((extent <= 1) & (distance > near), distance * behind, infinity);
 }
 
 inline Float distance_to_shape(const ObjectView& object, const Ray& world_ray, Float near = 0) {

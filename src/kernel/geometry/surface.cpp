@@ -10,10 +10,12 @@ namespace {
 struct LocalPoint {
     Vec3 position, face_normal, smooth_normal;
     Vec3 bulge;
+    UInt shell;
     // The rest is filled in only for textured materials.
     Vec2 uv;
     Float area_per_uv;
     Vec3 tangent;
+    Vec2 raw_tangent{1, 0};
     Float handedness = 1;
 };
 
@@ -35,6 +37,8 @@ LocalPoint on_mesh(const MeshView& mesh, const MaterialView& material, const Ray
     };
     local.bulge = up_to_tangent_plane(0) + up_to_tangent_plane(1) + up_to_tangent_plane(2);
 
+    if (mesh.shells != nullptr) local.shell = gather(mesh.shells, hit.triangle);
+
     if (material.textured) {
         const auto& uv = facet.uvs;
         local.uv = facet.blend(uv);
@@ -47,6 +51,9 @@ LocalPoint on_mesh(const MeshView& mesh, const MaterialView& material, const Ray
         };
         const Row blended = facet.blend(std::array{tangent(0), tangent(1), tangent(2)});
         local.tangent = blended.xyz;
+        const Float scale = 1 / max(dot(local.smooth_normal, local.smooth_normal), 1e-12f);
+        local.raw_tangent = {length(cross(local.smooth_normal, local.tangent)) * scale,
+                             dot(local.smooth_normal, local.tangent) * scale};
         local.handedness = blended.w;
     }
     return local;
@@ -73,6 +80,7 @@ LocalPoint on_flat(const Vec3& near) {
     local.uv = {0.5f + 0.5f * near.x, 0.5f - 0.5f * near.z};
     local.tangent = {1, 0, 0};
     local.area_per_uv = 4;
+    local.shell = ShellBits::open;
     return local;
 }
 
@@ -100,7 +108,8 @@ LocalPoint on_flat(const Vec3& near) {
     point.position = object.to_world.point(local.position);
     point.face_normal = normalize(face) * side;
     point.normal = point.smooth_normal = outward * side;
-    point.behind = (object.mesh.inside_out ? -side : side) < 0;
+    point.shell = local.shell;
+    point.behind = select((local.shell & ShellBits::inward) != 0, -side, side) < 0;
     point.side = side;
     point.bulge = object.to_world.vector(local.bulge);
     point.clearance = 0x1p-19f * dot(abs_each(point.face_normal), Vec3(object.magnitude)) +
@@ -115,11 +124,12 @@ LocalPoint on_flat(const Vec3& near) {
     if (material.oriented) {
         const Vec3 along_u = object.to_world.vector(local.tangent);
         point.tangent = normalize(along_u - outward * dot(outward, along_u)) * side;
+        point.raw_tangent = local.raw_tangent;
         point.bitangent = cross(outward, point.tangent) *
                           copysign(1, local.handedness * object.to_world.determinant());
     }
     if (material.normal_map.textured())
-        point.normal = point.bent_normal(lookup_vector(material.normal_map, point.footprint));
+        point.normal = point.baked_normal(lookup_vector(material.normal_map, point.footprint));
     return point;
 }
 

@@ -23,6 +23,10 @@ struct SurfaceInteraction {
     Float side;               ///< -1 where the normals were turned over, and otherwise 1.
     Mask behind;              ///< The ray came from the object's inside.
     Vec3 tangent, bitangent;  ///< Along u and v, turned over with the normals. Only if `oriented`.
+    /// The tangent as it was interpolated, over the length of the normal as it was interpolated:
+    /// its parts along `tangent` and along `smooth_normal`.
+    Vec2 raw_tangent{1, 0};
+    UInt shell;  ///< As in MeshView::shells.
 
     Vec3 from_tangent_space(const Vec3& w) const {
         return tangent * w.x + bitangent * w.y + smooth_normal * w.z;
@@ -30,6 +34,21 @@ struct SurfaceInteraction {
 
     Vec3 bent_normal(const Vec3& w) const {
         return normalize(from_tangent_space({w.x, w.y, max(w.z, 1e-3f)}));
+    }
+
+    /// For a texel of a normal map. Bakers use MikkTSpace's frame as it is interpolated, without
+    /// making it orthonormal (Mikkelsen 2008).
+    Vec3 baked_normal(const Vec3& w) const {
+        return normalize(from_tangent_space(
+            {w.x * raw_tangent.x, w.y * raw_tangent.x, max(w.z, 1e-3f) + w.x * raw_tangent.y}));
+    }
+
+    /// A bent normal can send a ray to the wrong side of the surface. This mirrors it back, which
+    /// keeps its energy and stops it from meeting the same place again.
+    Vec3 on_own_side(const Vec3& l, Mask through) const {
+        const Float sign = select(through, Float(-1), Float(1)), height = dot(face_normal, l);
+        const Mask wrong = (height * sign < 0) & (dot(smooth_normal, l) * sign < 0);
+        return l - face_normal * where(wrong, 2 * height);
     }
 
     /// Bumps that face the light fade out just before the smooth surface would shadow them.

@@ -11,8 +11,32 @@ UInt parts_blocked_by(uint32_t object, const ShadowRay& shadow) {
                   UInt(Tracer::direct_bit | Tracer::wrapped_bit));
 }
 
+bool dims(const ObjectView& object) { return object.cutout || object.has_panes; }
+
 UInt bit_if_lit(const Color& light, uint32_t bit) {
-    return select(max_component(light) > 0, UInt(bit), UInt());
+    return bits_where(max_component(light) > 0, bit);
+}
+
+/// Of two hits in the same place, the one that faces the ray, or else the nearer.
+Hit front_of(const Hit& a, const Hit& b) {
+    const Mask opposed = ((a.flags ^ b.flags) & Hit::back) != 0;
+    const Mask first = (opposed & b.has(Hit::back)) | ((a.distance <= b.distance) & !opposed);
+    Hit front = select(first, a, b);
+    front.flags = front.flags | bits_where(opposed, Hit::touching);
+    return front;
+}
+
+/// Looks for a second face where that matters: behind a sheet, which may have two sides of its own,
+/// and within a solid, which may touch another.
+Hit front_in_mesh(const ObjectView& object, const Ray& ray, const Hit& hit, Mask enclosed) {
+    const bool solid = object.mesh.shells != nullptr;
+    if (solid && object.mesh.single_slot) return hit;
+    const Mask doubtful = solid ? (enclosed & (hit.surface != no_surface)) | hit.has(Hit::back)
+                                : hit.has(Hit::back) & !enclosed;
+    if (!any(doubtful)) return hit;
+    const Hit twin = find_twin(object, ray, hit, doubtful);
+    const Mask found = twin.surface != no_surface;
+    return select(solid ? found & (twin.surface != hit.surface) : found, front_of(hit, twin), hit);
 }
 
 /// Calls `visit(objects, selection)` for each undivided cluster under `index`, with the vectors of
@@ -69,6 +93,7 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
             if (object.geometry == Geometry::mesh || object.cutout) continue;
             const Float distance = distance_to_shape(object, path.ray);
             hit.surface = select(distance < hit.distance, UInt(object.first_surface), hit.surface);
+            hit.flags = select(distance < hit.distance, UInt(), hit.flags);
             hit.distance = min(distance, hit.distance);
         }
         hits.store(first, hit);
@@ -80,12 +105,22 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
         if (object.geometry != Geometry::mesh || object.cutout) continue;
         mesh_rays_.clear();
         paths.for_each_of(near, [&](const Path& path, Mask active, size_t first) {
-            keep_if_near(object, path.ray, hits.load(first).distance, active, first);
+            const Hit hit = hits.load(first);
+            const Float margin = where(hit.surface != no_surface, same_place(object, hit.distance));
+            keep_if_near(object, path.ray, hit.distance + margin, active, first);
         });
         mesh_rays_.for_each([&](const MeshRay& local, Mask active, size_t /*first*/) {
-            const Hit hit =
-                intersect_mesh(object, local.ray, 0, local.distance, active, bounce == 0);
-            hits.scatter(local.index, hit, hit.surface != no_surface);
+            Hit hit = intersect_mesh(object, local.ray, 0, local.distance, active, bounce == 0);
+            const Mask found = hit.surface != no_surface;
+            if (any(hit.has(Hit::back)) || object.mesh.shells != nullptr)
+                hit = front_in_mesh(object, local.ray, hit, paths.gather(local.index).depth() > 0);
+            const Mask tied =
+                found & (hit.distance + 2 * same_place(object, hit.distance) > local.distance);
+            if (any(tied)) [[unlikely]] {
+                const Hit earlier = hits.gather(local.index);
+                hit = select(tied & (earlier.surface != no_surface), front_of(earlier, hit), hit);
+            }
+            hits.scatter(local.index, hit, found);
         });
     }
 }
@@ -113,7 +148,7 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
         UInt parts = arriving_.load(first);
         for (const uint32_t index : objects) {
             const ObjectView& object = frame.objects[index];
-            if (object.geometry == Geometry::mesh || object.cutout) continue;
+            if (object.geometry == Geometry::mesh || dims(object)) continue;
             const Mask blocked = distance_to_shape(object, shadow.ray) < shadow.distance;
             parts = select(blocked, parts & (parts_blocked_by(index, shadow) ^ ~0U), parts);
         }
@@ -122,8 +157,8 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
 
     for (const uint32_t index : objects) {
         const ObjectView& object = frame.objects[index];
-        if (object.cutout) dim_by_cutout(frame, index, rays);
-        if (object.geometry != Geometry::mesh || object.cutout) continue;
+        if (dims(object)) dim_by_cutout(frame, index, rays);
+        if (object.geometry != Geometry::mesh || dims(object)) continue;
         mesh_rays_.clear();
         rays.for_each_of(near, [&](const ShadowRay& shadow, Mask active, size_t first) {
             const UInt at_stake = arriving_.load(first) & parts_blocked_by(index, shadow);

@@ -46,7 +46,7 @@ private:
     void keep_if_near(const ObjectView& object, const Ray& ray, Float distance, Mask wanted,
                       size_t first);
 
-    static void intersect_cutout(const FrameView& frame, uint32_t object, Batch<Path>& paths,
+    static void intersect_cutout(const FrameView& frame, uint32_t index, Batch<Path>& paths,
                                  uint32_t bounce, Batch<Hit>& hits);
     void dim_by_cutout(const FrameView& frame, uint32_t object, Batch<ShadowRay>& rays);
 

@@ -21,7 +21,9 @@ inline Vec2 lat_long_position(const EnvironmentView& environment, const Vec3& di
 inline Color lookup_direction(const EnvironmentView& environment, const TextureView& texture,
                               const Vec3& direction) {
     if (texture.texels == nullptr) return {};
-    return lookup_level(texture, 0, lat_long_position(environment, direction), Rows::clamp).xyz *
+    return lookup_level(texture, 0, lat_long_position(environment, direction),
+                        Sampler{.wrap_v = Wrap::clamp})
+               .xyz *
            Color(environment.tint);
 }
 

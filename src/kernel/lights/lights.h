@@ -41,7 +41,8 @@ inline Radiance rect_radiance(const LightView& light, const Vec3& direction, Flo
 }
 
 /// The radiance of a rect along `ray`; black unless the ray crosses it within `limit`.
-inline Radiance rect_along(const LightView& light, const Ray& ray, Float limit) {
+/// The density is for a point that lies `passed` before the ray's origin.
+inline Radiance rect_along(const LightView& light, const Ray& ray, Float limit, Float passed) {
     const Vec3 offset = ray.origin - Vec3(light.frame.origin);
     const Vec3 normal(light.frame.z);
     const Float distance = -dot(offset, normal) / dot(ray.direction, normal);
@@ -51,7 +52,7 @@ inline Radiance rect_along(const LightView& light, const Ray& ray, Float limit) 
     };
     const Mask crosses =
         (distance > 0) & (distance < limit) & within(light.frame.x) & within(light.frame.y);
-    const Radiance radiance = rect_radiance(light, ray.direction, distance);
+    const Radiance radiance = rect_radiance(light, ray.direction, passed + distance);
     return {where(crosses, radiance.color), where(crosses, radiance.pdf)};
 }
 

@@ -13,7 +13,9 @@ struct BsdfEval {
 struct BsdfSample {
     Vec3 direction;
     Mask valid = first_lanes(lanes);
-    Mask walks{};  ///< It starts a random walk under the surface, which `eval` does not cover.
+    // `eval` covers neither of these.
+    Mask walks{};     ///< It starts a random walk under the surface.
+    Mask straight{};  ///< It goes through a pane, undeflected.
 };
 
 }  // namespace matprev

@@ -35,10 +35,9 @@ struct Descriptions {
         ModelInfo{Models::text, Models::per_vertex, parameter_infos<Models>, traits_of<Models>}...};
 };
 
-void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept {
+Integrator& own_integrator() {
     thread_local const auto integrator = std::make_unique<Integrator>();
-    [[maybe_unused]] const FlushDenormals flush;
-    integrator->render_tile(frame, tile, image);
+    return *integrator;
 }
 
 void sample_texture_at(const TextureView& texture, std::span<const Float3> points,
@@ -53,13 +52,21 @@ void sample_texture_at(const TextureView& texture, std::span<const Float3> point
     }
 }
 
-constexpr KernelApi api{MATPREV_BUILD_ID,
-                        AllModels<Descriptions>::all,
-                        render_tile,
-                        sample_texture_at,
-                        flip_tile,
-                        respond,
-                        albedo};
+void render_tile(const FrameView& frame, const Tile& tile, Rgba* image) noexcept {
+    [[maybe_unused]] const FlushDenormals flush;
+    own_integrator().render_tile(frame, tile, image);
+}
+
+void trace_photons(const FrameView& frame, const PhotonBatch& batch) noexcept {
+    [[maybe_unused]] const FlushDenormals flush;
+    own_integrator().trace_photons(frame, batch);
+}
+
+constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all,
+                        render_tile,      sample_texture_at,
+                        flip_tile,        respond,
+                        albedo,           optics,
+                        trace_photons};
 
 }  // namespace
 }  // namespace matprev

@@ -26,7 +26,7 @@ inline Path start_path(const FrameView& frame, const PixelSample& start, UInt sl
     const Vec2 middle{0.5f * float(settings.width - 1), 0.5f * float(settings.height - 1)};
     const Vec2 at = start.pixel - middle + filter_offset(settings.filter, u);
     const Ray ray{Vec3(frame.camera.origin), normalize(frame.camera.vector(Vec3(at.x, -at.y, -1)))};
-    return {ray, Color(1), 1, 0, 0, start.sample, slot, 0};
+    return {ray, Color(1), certain_pdf, 0, 0, start.sample, slot, 0};
 }
 
 }  // namespace matprev

@@ -143,6 +143,10 @@ struct ModelShader<Model> {
                                });
     }
 
+    static SurfaceOptics optics(const MaterialView& material) {
+        return {.emission = extremes_of<Model>(material, "color").y};
+    }
+
     static Color respond(const Probe& /*probe*/, const Vec3& /*l*/) { return {}; }
     static Albedo albedo(const Probe& /*probe*/) { return {}; }
 };

@@ -9,6 +9,7 @@ class Film {
 public:
     enum class Channel : uint8_t {
         radiance,
+        indirect,      ///< Radiance that came by way of a rough bounce.
         transparency,  ///< Red is taken from the sample's alpha.
         control,       ///< A ControlVariate: it has a mean of 0, and correlates with `radiance`.
         count
@@ -22,6 +23,9 @@ public:
         return slot + uint32_t(size_t(channel) * batch_size);
     }
 
+    /// The path that a slot of any channel belongs to.
+    static UInt path_of(UInt slot) { return slot & uint32_t(batch_size - 1); }
+
     void add(UInt slot, const Color& light, Mask mask) {
         add_rows(samples_.data(), slot, {light, 0}, mask);
     }
@@ -30,7 +34,7 @@ public:
 
     /// Forgets the light so far, and puts `label` in the place of alpha.
     void restart(UInt slot, Float label, Mask mask) {
-        add_rows(samples_.data(), slot, Row{{}, label} - gather_rows(samples_.data(), slot), mask);
+        store_rows(samples_.data(), slot, {{}, label}, mask);
     }
 
     void apply_transparency(size_t count) {
@@ -48,6 +52,17 @@ public:
             const Color color = gather_rows(samples_.data(), slot).xyz;
             add(slot, convert(color) - color, first_lanes(count - first));
         }
+    }
+
+    /// Moves indirect light into `radiance`, and returns the brightest channel of its sum.
+    float merge_indirect(size_t first, size_t count) {
+        Rgba total;
+        for (size_t slot = first; slot < first + count; ++slot) {
+            const Rgba light = take(Channel::indirect, slot);
+            samples_[slot] += light;
+            total += light;
+        }
+        return max_component(total.rgb);
     }
 
     Rgba sum(size_t first, size_t count) const {

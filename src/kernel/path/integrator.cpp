@@ -1,5 +1,6 @@
 #include "kernel/path/integrator.h"
 
+#include "kernel/path/caustics.h"
 #include "kernel/path/shade.h"
 
 namespace matprev {
@@ -38,7 +39,7 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
             starts_.push({{float(x), float(y)}, UInt::counting_from(index + done)},
                          first_lanes(count - done));
         }
-        runs_[run_count_++] = {&pixel, count};
+        runs_[run_count_++] = {&pixel, count, size_t(y) * size_t(frame.settings.width) + size_t(x)};
         index += count;
         remaining -= count;
     }
@@ -49,23 +50,54 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
         paths_[0].push(start_path(frame, start, UInt::counting_from(first)), active);
     });
     film_.reset(starts_.size());
+    trace_paths(frame);
+    develop(frame);
+}
+
+void Integrator::trace_photons(const FrameView& frame, const PhotonBatch& batch) {
+    static_assert(PhotonBatch::size == batch_size);
+    emit_photons(frame, batch, paths_[0]);
+    film_.reset(batch_size);
+    trace_paths(frame);
+}
+
+[[gnu::noinline, gnu::flatten]] void Integrator::trace_paths(const FrameView& frame) {
     for (uint32_t bounce = 0; paths_[bounce % 2].size() > 0 || walk_.has_arrivals(); ++bounce)
         trace_bounce(frame, bounce);
-    develop(frame);
 }
 
 /// One bounce of every path. What happens at a surface is `shade` in scattering.h.
 void Integrator::trace_bounce(const FrameView& frame, uint32_t bounce) {
     Batch<Path>&paths = paths_[bounce % 2], &continuing = paths_[(bounce + 1) % 2];
-    const Wavefront wavefront{frame, bounce, film_, tracer_, walk_, shadows_, continuing};
+    const Wavefront wavefront{frame,    bounce,     film_,  tracer_,      walk_,
+                              shadows_, continuing, media_, emitter_rays_};
     tracer_.intersect(frame, paths, {.bounce = bounce}, hits_);
     walk_.hand_back(paths, hits_);  // Paths in media have found their hits already.
     if (bounce > 0) cross_rects(wavefront, paths, hits_);
     if (bounce > 0 && frame.shortcuts.bounce_cache) use_bounce_cache(wavefront, paths, hits_);
     shade_by_surface(wavefront, paths);
+    if (emitter_rays_.paths.size() > 0) trace_emitter_rays(wavefront);
     wavefront.finish();       // Traces the shadow rays.
     walk_.finish(wavefront);  // Takes the paths that entered a medium to their next surface.
     paths.clear();
+}
+
+/// Shades the rays that reach the point that they were aimed at.
+[[gnu::noinline]] void Integrator::trace_emitter_rays(Wavefront wavefront) {
+    auto& [paths, targets] = emitter_rays_;
+    ++wavefront.bounce;
+    tracer_.intersect(wavefront.frame, paths, {.bounce = wavefront.bounce}, hits_);
+    targets.for_each([&](const EmitterRays::Target& target, Mask /*active*/, size_t first) {
+        Hit hit = hits_.load(first);
+        const Mask reached =
+            (hit.surface == target.surface) &
+            ((hit.triangle == target.triangle) | (target.triangle == Emitter::any_triangle));
+        hit.surface = select(reached, hit.surface, UInt(settled));
+        hits_.store(first, hit);
+    });
+    shade_by_surface(wavefront, paths);
+    paths.clear();
+    targets.clear();
 }
 
 /// Adds the batch's samples to their pixels.
@@ -80,6 +112,8 @@ void Integrator::develop(const FrameView& frame) {
     const bool controlled = frame.shortcuts.control_variate;
     size_t first = 0;
     for (const Run& run : std::span(runs_).first(run_count_)) {
+        if (frame.shortcuts.spread_fireflies)
+            frame.indirect[run.index] += film_.merge_indirect(first, run.count);
         *run.pixel +=
             controlled ? film_.controlled_sum(first, run.count) : film_.sum(first, run.count);
         first += run.count;

@@ -10,17 +10,21 @@ namespace matprev {
 class Integrator {
 public:
     void render_tile(const FrameView& frame, const Tile& tile, Rgba* image);
+    void trace_photons(const FrameView& frame, const PhotonBatch& batch);
 
 private:
     /// Consecutive paths of the batch that belong to one pixel.
     struct Run {
         Rgba* pixel = nullptr;
         size_t count = 0;
+        size_t index = 0;  ///< Of the pixel in the image.
     };
 
     void add_samples(const FrameView& frame, int x, int y, Rgba& pixel);
     void trace_batch(const FrameView& frame);
+    void trace_paths(const FrameView& frame);
     void trace_bounce(const FrameView& frame, uint32_t bounce);
+    void trace_emitter_rays(Wavefront wavefront);
     void develop(const FrameView& frame);
     void shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths);
 
@@ -32,6 +36,8 @@ private:
     Batch<Hit> hits_;
     Batch<Arrival> arrivals_;
     Wavefront::ShadowQueues shadows_;
+    EmitterRays emitter_rays_;
+    MediumStacks media_;
     Tracer tracer_;
     RandomWalk walk_;
     Film film_;

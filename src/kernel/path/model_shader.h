@@ -14,8 +14,22 @@ namespace matprev {
 /// and, if its materials can be cut-outs:
 ///
 ///     static Float opacity(const FrameView&, const SurfaceView&, const Path&, const Hit&);
+///
+/// and, if they can glow, focus light or let it straight through:
+///
+///     static SurfaceOptics optics(const MaterialView&);
 template <class Model>
 struct ModelShader;
+
+/// The least and the greatest value of a parameter, taking texels and graphs to lie within 0..1.
+template <class Model>
+Float2 extremes_of(const MaterialView& material, std::string_view name) {
+    const ParamValue& value = material.parameters[index_of_parameter<Model>(name)];
+    if (value.computed()) return {0, 1};
+    const Rgb other = value.textured() ? value.low : value.constant;
+    return {min_component(min_each(value.constant, other)),
+            max_component(max_each(value.constant, other))};
+}
 
 /// The mean over the unit square of `estimate(u, another uniform number)`.
 template <class Estimate>

@@ -18,6 +18,7 @@ struct ModelShader<OpenPbr> {
                       Batch<Arrival>& arrivals);
     static Float opacity(const FrameView& frame, const SurfaceView& surface, const Path& path,
                          const Hit& hit);
+    static SurfaceOptics optics(const MaterialView& material);
     static Color respond(const Probe& probe, const Vec3& l);
     static Albedo albedo(const Probe& probe);
 

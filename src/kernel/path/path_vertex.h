@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/geometry/surface.h"
+#include "kernel/lights/emitters.h"
 #include "kernel/lights/lights.h"
 #include "kernel/lights/reservoir.h"
 #include "kernel/models/bsdf.h"
@@ -22,17 +23,24 @@ public:
           v(-path.ray.direction),
           sequence(path.sample, frame.settings.seed),
           dimensions{wavefront.bounce},
-          active(arrived &
+          surface_index(uint32_t(&surface - frame.surfaces.data())),
+          optics(frame.optics[surface_index]),
+          hit(arrival.hit),
+          active(arrived & !path.has(History::emission_only) &
                  ((path.history & History::free_bounces) + (frame.settings.max_bounces + 1) >
                   wavefront.bounce)),
           arrived_(arrived),
-          distance_(arrival.hit.distance),
           surface_(surface) {}
 
-    /// Adds light that the surface gives off.
-    void emit(const Color& light) const {
-        wavefront.film.add(
-            path.slot, limit_firefly(path.throughput * light, frame, wavefront.bounce), arrived_);
+    /// Adds light that the surface gives off, weighted against the sampling of Emitters.
+    void emit(Color light) const {
+        if (optics.emitter_density > 0) {
+            const Float light_pdf =
+                per_steradian(optics.emitter_density, hit.distance, dot(point.face_normal, v));
+            light = light * select(path.has(History::sampled_emitters),
+                                   path.pdf / (path.pdf + light_pdf), 1);
+        }
+        wavefront.film.add(path.slot, path.throughput * light, arrived_);
     }
 
     /// For any layer but the picture.
@@ -41,7 +49,7 @@ public:
             case Layer::albedo: emit(min_each(albedo, Color(1))); break;
             case Layer::normal: emit(normal); break;
             case Layer::depth:
-                emit(Color(distance_ * frame.unit * dot(v, Vec3(frame.camera.z))));
+                emit(Color(hit.distance * frame.unit * dot(v, Vec3(frame.camera.z))));
                 break;
             default: emit(Color(frame.objects[surface_.object].subject ? 1.0f : 0.0f)); break;
         }
@@ -77,31 +85,6 @@ public:
         emit(sum);
     }
 
-    // For user_shader.cpp, until it uses scattering.h.
-    template <class MakeCandidate>
-    void sample_lights(MakeCandidate candidate) const {
-        if (wavefront.bounce == 0 && frame.pass == RenderPass::pilot) return;
-        const size_t count = frame.lights.size();
-        const size_t groups = min(count, wavefront.bounce == 0 ? wavefront.shadows.size() : 1);
-        for (size_t group = 0; group < groups; ++group) {
-            const bool several = group + groups < count;
-            Reservoir reservoir(several ? sequence.number(dimensions.light_choice(group)) : 0);
-            Candidate chosen;
-            for (size_t index = group; index < count; index += groups) {
-                chosen = candidate(index);
-                if (several) reservoir.offer(chosen);
-            }
-            if (several) chosen = reservoir.result();
-            if (frame.shortcuts.shadow_roulette) play_roulette(group, chosen);
-            cast(group, chosen, {});
-        }
-    }
-    template <class Respond>
-    Candidate from_punctual(size_t index, Respond respond) const {
-        const LightSample sample = punctual_light(frame.lights[index], point.position);
-        return from_punctual(index, sample, respond(sample));
-    }
-
     /// No BSDF sample can find a punctual light, so its `response` counts in full.
     Candidate from_punctual(size_t index, const LightSample& sample,
                             const Response& response) const {
@@ -132,14 +115,47 @@ public:
                 where(incident.pdf > 0, roulette_threshold(incident.color / (pi * incident.pdf)))};
     }
 
+    /// Sends a ray toward a point of an Emitter, whose direction `eval` belongs to.
+    void cast_at_emitter(const EmitterPoint& target, const BsdfEval& eval, Float u_roulette,
+                         Mask wanted) const {
+        const Vec3 origin = point.leave(toward(target.position, point.position).direction).origin;
+        const LightSample way = toward(target.position, origin);
+        const Float density = gather_rows(frame.optics.data(), target.surface).xyz.z;
+        const Float light_pdf =
+            per_steradian(density, way.distance, dot(target.normal, way.direction));
+        // Where BSDF samples find the emitter well enough, most of these rays are spared.
+        const Float chance = min(3 * light_pdf / (light_pdf + eval.pdf), 1);
+        // The weight that `emit` gives makes this f cos / (p_light + p_bsdf).
+        const Color throughput = path.throughput * eval.value / (eval.pdf * chance);
+        wanted = wanted & active & !target.hidden & (path.depth() == 0) & (u_roulette < chance) &
+                 (eval.pdf > 1e-20f) & (max_component(throughput) > 0) & (way.distance > 1e-7f);
+        wavefront.emitter_rays.paths.push({{origin, way.direction},
+                                           throughput,
+                                           eval.pdf,
+                                           path.travelled + hit.distance,
+                                           0,
+                                           path.sample,
+                                           path.slot,
+                                           History::sampled_emitters | History::emission_only},
+                                          wanted);
+        wavefront.emitter_rays.targets.push({target.surface, target.triangle}, wanted);
+    }
+
+    /// What a bounce does besides turning the path.
+    struct Event {
+        Mask through;  ///< It goes to the other side of the surface.
+        Mask free;     ///< It does not count toward `max_bounces`.
+        Mask focuses;
+    };
+
     struct Onward {
         Path path;
         Mask alive;
     };
 
-    /// The paths after a bounce toward `l`, which goes through the surface in the lanes `through`:
+    /// The paths after a bounce toward `l`:
     /// throughput' = throughput f cos / (pdf q), where q is the chance of surviving roulette.
-    Onward bounce(const Vec3& l, const BsdfEval& scatter, Mask through = {}) const {
+    Onward bounce(const Vec3& l, const BsdfEval& scatter, const Event& event = {}) const {
         Color throughput = path.throughput * scatter.value / scatter.pdf;
         // These tests are false for NaN, which Embree must never be given.
         Mask alive =
@@ -156,11 +172,30 @@ public:
                 throughput = throughput / survival;
             }
         }
-        return {{point.leave(l, through), throughput, scatter.pdf, path.travelled + distance_,
-                 regularized_alpha(path.min_alpha, scatter.pdf, frame), path.sample, path.slot,
-                 path.history & History::lasting},
+        const Mask rough = frame.shortcuts.spread_fireflies ? scatter.pdf < 30 : Mask{};
+        const UInt slot = select(
+            rough, Film::slot_in(Film::Channel::indirect, Film::path_of(path.slot)), path.slot);
+        return {{point.leave(point.on_own_side(l, event.through), event.through), throughput,
+                 scatter.pdf, path.travelled + hit.distance,
+                 regularized_alpha(path.min_alpha, scatter.pdf, frame), path.sample, slot,
+                 history_after(scatter.pdf, event)},
                 alive};
     }
+
+    /// The paths as they go on through the surface without scattering.
+    Path pass_through() const {
+        Path next = path;
+        next.ray = point.leave(path.ray.direction, first_lanes(lanes));
+        next.travelled += hit.distance;
+        next.passed += hit.distance;
+        next.history =
+            (path.history & ~History::sampled_emitters) + free_bounce(first_lanes(lanes));
+        return next;
+    }
+
+    /// Photons stand for the light of a bounce only if it is wider than this, as they all seem to
+    /// come from one direction.
+    static constexpr float max_gathering_pdf = 1;
 
     /// Russian roulette on shadow rays (Veach 1997, 10.4.1): one of strength s below the threshold
     /// t is traced with probability s / t. That spares most of those far from a highlight.
@@ -176,14 +211,11 @@ public:
 
     /// Sends a shadow ray in the queue `group`.
     void cast(size_t group, const Candidate& light, Mask through) const {
-        const auto delivered = [&](const Color& color) {
-            return limit_firefly(color * path.throughput, frame, wavefront.bounce + 1);
-        };
         // Stopping short keeps a light that lies on a surface from being shadowed by it.
         wavefront.cast(group,
                        {point.leave(light.direction, through), light.distance * 0.9999f,
-                        delivered(light.response.direct), delivered(light.response.wrapped),
-                        surface_.object, path.slot},
+                        light.response.direct * path.throughput,
+                        light.response.wrapped * path.throughput, surface_.object, path.slot},
                        active & (light.strength() > 0));
     }
 
@@ -194,13 +226,36 @@ public:
     Vec3 v;  ///< Toward where the path came from.
     Sequence sequence;
     Dimensions dimensions;
+    uint32_t surface_index;
+    const SurfaceOptics& optics;
+    const Hit& hit;
     Mask active;  ///< The paths that have bounces left. The others only look for emitted light.
 
 private:
-    /// `full` is what the light would show on a white surface that faced it.
-    static Float roulette_threshold(const Color& full) {
-        return 0.03f * min(max_component(full), 1);
+    UInt free_bounce(Mask mask) const {
+        return bits_where(
+            mask & (UInt(History::max_free_bounces) > (path.history & History::free_bounces)), 1);
     }
+
+    UInt history_after(Float pdf, const Event& event) const {
+        UInt history = (path.history & History::lasting) + free_bounce(event.free);
+        if (!frame.emitters.shapes.empty()) {
+            history = history |
+                      bits_where((path.depth() == 0) & !event.through, History::sampled_emitters);
+        }
+        if (frame.caustics.radius > 0 && !optics.pane) {
+            history =
+                history |
+                select(
+                    event.focuses,
+                    bits_where(path.has(History::gathered), History::gathered | History::focused),
+                    bits_where((pdf < max_gathering_pdf) & !event.through, History::gathered));
+        }
+        return history;
+    }
+
+    /// `full` is what the light would show on a white surface that faced it.
+    static Float roulette_threshold(const Color& full) { return 0.03f * max_component(full); }
 
     Vec3 shadow_direction(size_t index, const LightSample& incident) const {
         const LightView& light = frame.lights[index];
@@ -209,7 +264,6 @@ private:
     }
 
     Mask arrived_;
-    Float distance_;
     const SurfaceView& surface_;
 };
 

@@ -55,6 +55,13 @@ struct Flight {
 
 }  // namespace
 
+[[gnu::flatten]] Mask Wavefront::send_into_media(const Path& path, Mask alive) const {
+    const Medium medium = media.top(path);
+    const Mask walks = alive & (path.depth() > 0) & (max_component(medium.extinction) > 0);
+    walk.add(path, medium, walks);
+    return walks;
+}
+
 [[gnu::flatten]] void RandomWalk::step(const Wavefront& wavefront, uint32_t number) {
     const FrameView& frame = wavefront.frame;
     Batch<Path>&paths = paths_[number % 2], &next_paths = paths_[(number + 1) % 2];
@@ -91,7 +98,7 @@ struct Flight {
         path.ray = {path.ray.origin + path.ray.direction * hit.distance,
                     normalize(medium.deflect(path.ray.direction, u))};
         // No light was sampled from here, so whatever the path finds counts in full.
-        path.pdf = 1e18f;
+        path.pdf = certain_pdf;
         path.min_alpha = regularized_alpha(path.min_alpha, 0, frame);
         next_paths.push(path, active & scatters & survives);
         next_media.push(medium, active & scatters & survives);

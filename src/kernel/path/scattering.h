@@ -2,6 +2,7 @@
 
 #include <concepts>
 
+#include "kernel/path/caustics.h"
 #include "kernel/path/control_variate.h"
 
 // The scattering step, which every lit model shares.
@@ -34,6 +35,7 @@ concept BatchedBsdf = requires(std::span<const T> group, std::span<const LightSa
 template <class T>
 concept PhysicalBsdf = requires(const T bsdf, BsdfSample sample, BsdfEval eval, Vec3 l) {
     { bsdf.is_transmitted(l) } -> std::same_as<Mask>;
+    { bsdf.focuses() } -> std::same_as<Mask>;  // Photons go on from there.
     bsdf.continue_paths(sample, eval);
 };
 
@@ -41,6 +43,35 @@ namespace detail {
 
 template <class B, class T>
 using PerBsdf = std::array<T, B::group_size>;
+
+template <Bsdf B>
+Mask transmitted(const B& bsdf, const Vec3& l) {
+    if constexpr (PhysicalBsdf<B>) return bsdf.is_transmitted(l);
+    return {};
+}
+
+template <Bsdf B>
+Mask focusing(const B& bsdf) {
+    if constexpr (PhysicalBsdf<B>) return bsdf.focuses();
+    return {};
+}
+
+/// The paths at which photons end, and are looked up.
+template <Bsdf B>
+Mask receiving(const B& bsdf) {
+    return bsdf.vertex().optics.pane ? Mask{} : bsdf.vertex().active & !focusing(bsdf);
+}
+
+/// Takes out of a light sample what photons have brought to the path already.
+template <Bsdf B>
+void leave_to_photons(const B& bsdf, const LightView& light, LightSample& sample) {
+    const PathVertex& at = bsdf.vertex();
+    const Mask covered = focusing(bsdf) & at.path.has(History::gathered);
+    if (!any(covered)) return;
+    const bool sky = light.kind == LightKind::environment;
+    sample.color = select(covered, sky ? without_sun(at.frame.environment, sample.color) : Color(),
+                          sample.color);
+}
 
 /// One sample of the light `index` for each vertex.
 template <Bsdf B, size_t Extent>
@@ -55,6 +86,7 @@ void sample_light(std::span<const B, Extent> group, size_t index,
         if constexpr (BatchedBsdf<B>)
             B::prepare_punctual(group, std::span(samples).first(group.size()));
         for (size_t i = 0; i < group.size(); ++i) {
+            leave_to_photons(group[i], light, samples[i]);
             const Response response = group[i].eval_punctual(light, samples[i]);
             candidates[i] = group[i].vertex().from_punctual(index, samples[i], response);
         }
@@ -66,6 +98,7 @@ void sample_light(std::span<const B, Extent> group, size_t index,
         const BsdfEval eval = group[i].eval(samples[i].direction);
         if (light.kind == LightKind::environment && ControlVariate::wanted(wavefront))
             controls[i].add_light(wavefront.frame, group[i].normal(), samples[i], eval.pdf);
+        leave_to_photons(group[i], light, samples[i]);
         candidates[i] = PathVertex::from_extended(samples[i], eval);
     }
 }
@@ -93,10 +126,53 @@ void sample_lights(std::span<const B, Extent> group, PerBsdf<B, ControlVariate>&
             const PathVertex& at = group[i].vertex();
             Candidate chosen = several ? reservoirs[i].result() : candidates[i];
             if (at.frame.shortcuts.shadow_roulette) at.play_roulette(queue, chosen);
-            Mask through;
-            if constexpr (PhysicalBsdf<B>) through = group[i].is_transmitted(chosen.direction);
-            at.cast(queue, chosen, through);
+            at.cast(queue, chosen, transmitted(group[i], chosen.direction));
         }
+    }
+}
+
+/// Next-event estimation for glowing surfaces.
+template <Bsdf B, size_t Extent>
+[[gnu::noinline]] void sample_emitters(std::span<const B, Extent> group) {
+    PerBsdf<B, EmitterPoint> targets;
+    PerBsdf<B, LightSample> samples;
+    PerBsdf<B, Float> spare;
+    for (size_t i = 0; i < group.size(); ++i) {
+        const PathVertex& at = group[i].vertex();
+        const Vec2 u = at.sequence.point(at.dimensions.emitter(0));
+        targets[i] = sample_emitter(at.frame.emitters, at.point.position, u.x,
+                                    at.sequence.point(at.dimensions.emitter(1)));
+        samples[i] = toward(targets[i].position, at.point.position);
+        spare[i] = u.y;
+    }
+    if constexpr (BatchedBsdf<B>) B::prepare_eval(group, std::span(samples).first(group.size()));
+    for (size_t i = 0; i < group.size(); ++i) {
+        const Vec3& l = samples[i].direction;
+        group[i].vertex().cast_at_emitter(targets[i], group[i].eval(l), spare[i],
+                                          !transmitted(group[i], l));
+    }
+}
+
+/// f(v, l) E, for the irradiance E and the mean direction l of the photons nearby.
+template <Bsdf B, size_t Extent>
+[[gnu::noinline]] void add_caustics(std::span<const B, Extent> group) {
+    PerBsdf<B, LightSample> photons;
+    Mask lit;
+    for (size_t i = 0; i < group.size(); ++i) {
+        photons[i] = gather_photons(group[i].vertex(), receiving(group[i]));
+        lit = lit | (max_component(photons[i].color) > 0);
+    }
+    if (!any(lit)) return;
+    if constexpr (BatchedBsdf<B>) B::prepare_eval(group, std::span(photons).first(group.size()));
+    for (size_t i = 0; i < group.size(); ++i) {
+        const PathVertex& at = group[i].vertex();
+        const Vec3& l = photons[i].direction;
+        const BsdfEval eval = group[i].eval(l);
+        const Color light =
+            eval.value * photons[i].color / max(dot(at.point.face_normal, l), 0.05f);
+        at.wavefront.film.add(at.path.slot, at.path.throughput * light,
+                              (max_component(light) > 0) & !transmitted(group[i], l) &
+                                  (eval.pdf < PathVertex::max_gathering_pdf));
     }
 }
 
@@ -116,17 +192,18 @@ void sample_bsdf(std::span<const B, Extent> group, PerBsdf<B, ControlVariate>& c
     for (size_t i = 0; i < group.size(); ++i) {
         const B& bsdf = group[i];
         const PathVertex& at = bsdf.vertex();
-        const auto& [l, valid, walks] = samples[i];
+        const auto& [l, valid, walks, straight] = samples[i];
         const BsdfEval eval = bsdf.eval(l);
         if (ControlVariate::wanted(at.wavefront)) {
             controls[i].finish(at, bsdf.normal(), bsdf.diffuse_albedo(), l,
-                               where(valid & !walks, eval.pdf));
+                               where(valid & !(walks | straight), eval.pdf));
         }
         if constexpr (PhysicalBsdf<B>) {
             bsdf.continue_paths(samples[i], eval);
         } else {
-            const auto [path, alive] = at.bounce(l, eval);
-            at.wavefront.continuing.push(path, alive & valid);
+            // Under water or skin it takes many bounces to get out, so they are not counted.
+            const auto [path, alive] = at.bounce(l, eval, {{}, at.path.depth() > 0, {}});
+            at.wavefront.send(path, alive & valid);
         }
     }
 }
@@ -147,18 +224,29 @@ void shade(std::span<const B, Extent> group) {
         return;
     }
 
+    const FrameView& frame = wavefront.frame;
     bool scatters = false;
     for (const B& bsdf : group) {
-        if (const Color emission = bsdf.emission(); any(max_component(emission) > 0))
-            bsdf.vertex().emit(emission);
-        scatters = scatters || (bsdf.scatters() && any(bsdf.vertex().active));
+        const PathVertex& at = bsdf.vertex();
+        Mask goes_on = at.active;
+        if (frame.pass == RenderPass::photons) {
+            land_photons(at, detail::receiving(bsdf));
+            goes_on = goes_on & !detail::receiving(bsdf);
+        } else if (const Color emission = bsdf.emission(); any(max_component(emission) > 0)) {
+            at.emit(emission);
+        }
+        scatters = scatters || (bsdf.scatters() && any(goes_on));
     }
     if (!scatters) return;
 
     detail::PerBsdf<B, ControlVariate> controls;
     // A pilot records only light that arrives after a bounce.
-    if (wavefront.bounce > 0 || wavefront.frame.pass != RenderPass::pilot)
+    if (frame.pass == RenderPass::image ||
+        (frame.pass == RenderPass::pilot && wavefront.bounce > 0)) {
         detail::sample_lights(group, controls);
+        if (!frame.emitters.shapes.empty()) detail::sample_emitters(group);
+        if (frame.caustics.cells != nullptr) detail::add_caustics(group);
+    }
     detail::sample_bsdf(group, controls);
 }
 

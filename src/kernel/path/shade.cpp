@@ -20,18 +20,28 @@ Float opacity_as(const FrameView& frame, const SurfaceView& surface, const Path&
     }
 }
 
+template <class Model>
+SurfaceOptics optics_as(const MaterialView& material) {
+    if constexpr (requires { ModelShader<Model>::optics; }) {
+        return ModelShader<Model>::optics(material);
+    } else {
+        return {};
+    }
+}
+
 struct Functions {
     void (*shade)(const Wavefront&, const SurfaceView&, Batch<Arrival>&);
     Float (*opacity)(const FrameView&, const SurfaceView&, const Path&, const Hit&);
     Color (*respond)(const Probe&, const Vec3&);
     Albedo (*albedo)(const Probe&);
+    SurfaceOptics (*optics)(const MaterialView&);
 };
 
 template <class... Models>
 struct Shaders {
     static constexpr std::array<Functions, sizeof...(Models)> by_model{
         Functions{ModelShader<Models>::shade, opacity_as<Models>, ModelShader<Models>::respond,
-                  ModelShader<Models>::albedo}...};
+                  ModelShader<Models>::albedo, optics_as<Models>}...};
 };
 
 const Functions& functions_of(const MaterialView& material) {
@@ -43,7 +53,8 @@ const Functions& functions_of(const MaterialView& material) {
 
 void shade_surface(const Wavefront& wavefront, const SurfaceView& surface,
                    Batch<Arrival>& arrivals) {
-    if (wavefront.bounce == 0 && wavefront.frame.objects[surface.object].catches_shadows) {
+    if (wavefront.bounce == 0 && wavefront.frame.pass == RenderPass::image &&
+        wavefront.frame.objects[surface.object].catches_shadows) {
         catch_shadows(wavefront, surface, arrivals);
     } else {
         functions_of(surface.material).shade(wavefront, surface, arrivals);
@@ -53,6 +64,10 @@ void shade_surface(const Wavefront& wavefront, const SurfaceView& surface,
 Float opacity(const FrameView& frame, const SurfaceView& surface, const Path& path,
               const Hit& hit) {
     return saturate(functions_of(surface.material).opacity(frame, surface, path, hit));
+}
+
+SurfaceOptics optics(const MaterialView& material) noexcept {
+    return functions_of(material).optics(material);
 }
 
 void respond(const Probe& probe, std::span<const Float3> directions, Rgb* response) noexcept {

@@ -16,7 +16,12 @@ void catch_shadows(const Wavefront& wavefront, const SurfaceView& surface,
 /// The share of rays that a cut-out stops.
 Float opacity(const FrameView& frame, const SurfaceView& surface, const Path& path, const Hit& hit);
 
+/// What gets through a surface that is a pane, unless it is cut out.
+Color pane_transmittance(const FrameView& frame, const SurfaceView& surface, const Path& path,
+                         const Hit& hit);
+
 /// As in KernelApi.
+SurfaceOptics optics(const MaterialView& material) noexcept;
 void respond(const Probe& probe, std::span<const Float3> directions, Rgb* response) noexcept;
 Albedo albedo(const Probe& probe) noexcept;
 

@@ -2,8 +2,7 @@
 
 #include "kernel/geometry/batch.h"
 #include "kernel/geometry/tracer.h"
-#include "kernel/path/film.h"
-#include "kernel/path/shortcuts.h"
+#include "kernel/path/medium_stack.h"
 
 namespace matprev {
 
@@ -14,6 +13,22 @@ struct Arrival {
     Path path;
     Hit hit;
 };
+
+/// A ray toward a point of an Emitter. It is shaded as a path is, so that any material can glow.
+struct EmitterRays {
+    struct Target {
+        UInt surface, triangle;
+    };
+
+    Batch<Path> paths;
+    Batch<Target> targets;
+};
+
+/// Path regularization (Kaplanyan and Dachsbacher 2013): after a bounce of density `pdf`,
+/// microfacets have an alpha of at least regularization / (1 + pdf).
+inline Float regularized_alpha(Float min_alpha, Float pdf, const FrameView& frame) {
+    return max(min_alpha, frame.shortcuts.regularization / (1 + pdf));
+}
 
 /// One bounce of a batch: where shading puts its light, shadow rays and continuing paths.
 struct Wavefront {
@@ -27,6 +42,17 @@ struct Wavefront {
     RandomWalk& walk;
     ShadowQueues& shadows;
     Batch<Path>& continuing;
+    MediumStacks& media;
+    EmitterRays& emitter_rays;
+
+    /// Sends paths on to the next bounce, through the medium that they are in.
+    void send(const Path& path, Mask alive) const {
+        if (any(alive & (path.depth() > 0))) alive = alive & !send_into_media(path, alive);
+        continuing.push(path, alive);
+    }
+
+    /// Returns the lanes that it has given to `walk`.
+    Mask send_into_media(const Path& path, Mask alive) const;
 
     void cast(size_t light_group, const ShadowRay& ray, Mask mask) const {
         Batch<ShadowRay>& queue = shadows[light_group % shadows.size()];

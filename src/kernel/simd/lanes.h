@@ -69,6 +69,7 @@ struct UInt {
     }
 
     friend UInt operator+(UInt a, UInt b) { return UInt(hn::Add(a.raw, b.raw)); }
+    friend UInt operator-(UInt a, UInt b) { return UInt(hn::Sub(a.raw, b.raw)); }
     friend UInt operator*(UInt a, UInt b) { return UInt(hn::Mul(a.raw, b.raw)); }
     friend UInt operator&(UInt a, UInt b) { return UInt(hn::And(a.raw, b.raw)); }
     friend UInt operator|(UInt a, UInt b) { return UInt(hn::Or(a.raw, b.raw)); }
@@ -114,6 +115,8 @@ inline Float where(Mask mask, Float a) { return Float(hn::IfThenElseZero(mask.ra
 inline Vec3 where(Mask mask, const Vec3& a) {
     return {where(mask, a.x), where(mask, a.y), where(mask, a.z)};
 }
+
+inline UInt bits_where(Mask mask, uint32_t bits) { return select(mask, UInt(bits), UInt()); }
 
 inline Float min(Float a, Float b) { return Float(hn::Min(a.raw, b.raw)); }
 inline Float max(Float a, Float b) { return Float(hn::Max(a.raw, b.raw)); }

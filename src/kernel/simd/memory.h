@@ -74,16 +74,30 @@ inline Row gather_rows(const void* table, UInt index) {
             Float(hn::InterleaveUpper(tag, zw_even, zw_odd))};
 }
 
-/// table[index] += value, in the lanes of `mask`.
-inline void add_rows(Rgba* table, UInt index, const Row& value, Mask mask) {
+/// Calls `put(tag, row of value, row of table)` for each lane of `mask`.
+template <class Put>
+void scatter_rows(void* table, UInt index, const Row& value, Mask mask, Put put) {
     std::array<float, 4 * lanes> rows;
     hn::StoreInterleaved4(value.xyz.x.raw, value.xyz.y.raw, value.xyz.z.raw, value.w.raw,
                           FloatTag(), rows.data());
     const auto indices = unpack(index);
     const hn::FixedTag<float, 4> four;
     for_each_lane(mask, [&](size_t lane) {
-        auto* row = reinterpret_cast<float*>(table + indices[lane]);
-        hn::Store(hn::Add(hn::Load(four, row), hn::LoadU(four, &rows[4 * lane])), four, row);
+        put(four, hn::LoadU(four, &rows[4 * lane]),
+            static_cast<float*>(table) + size_t{4} * indices[lane]);
+    });
+}
+
+/// table[index] = value, in the lanes of `mask`.
+inline void store_rows(void* table, UInt index, const Row& value, Mask mask) {
+    scatter_rows(table, index, value, mask,
+                 [](auto four, auto row, float* to) { hn::Store(row, four, to); });
+}
+
+/// table[index] += value, in the lanes of `mask`.
+inline void add_rows(void* table, UInt index, const Row& value, Mask mask) {
+    scatter_rows(table, index, value, mask, [](auto four, auto row, float* to) {
+        hn::Store(hn::Add(hn::Load(four, to), row), four, to);
     });
 }
 

@@ -61,9 +61,10 @@ public:
         Color sum;
         for (size_t first = 0; first < count; first += lanes) {
             const Sequence sequence(UInt::counting_from(first), 1);
-            const auto [l, valid, walks] = layers_.sample(sequence.point(0), sequence.number(1));
+            const BsdfSample sample = layers_.sample(sequence.point(0), sequence.number(1));
+            const auto& [l, valid, walks, straight] = sample;
             const BsdfEval scatter = layers_.eval(l);
-            sum += select(walks, layers_.walk_weight(),
+            sum += select(walks, layers_.weight_of(sample),
                           where(valid & (scatter.pdf > 0), scatter.value / scatter.pdf));
         }
         return Rgb(sum_of_lanes(sum.x), sum_of_lanes(sum.y), sum_of_lanes(sum.z)) / float(count);
@@ -94,7 +95,7 @@ TEST_P(OpenPbrLobe, SamplesPassChiSquare) {
         const Surface surface(white(GetParam().values), view_at(degrees), GetParam().inside);
         RandomPoints spare(11);
         const auto sample = [&](Vec2 u) {
-            const auto [l, valid, walks] = surface->sample(u, spare.next().x);
+            const auto [l, valid, walks, straight] = surface->sample(u, spare.next().x);
             return where(valid & !walks, l);
         };
         EXPECT_TRUE(follows_density(sample, [&](const Vec3& l) { return surface->eval(l).pdf; }))
@@ -184,6 +185,25 @@ TEST(OpenPbrByHand, AThinFilmInterferes) {
     EXPECT_NEAR(with_film(0), 0.04, 1e-3);
     EXPECT_LT(with_film(0.25f), 0.002);
     EXPECT_NEAR(with_film(0.5f), 0.04, 3e-3);
+}
+
+// Titanium has an index near 2.5 + 3.4i, and Airy's formula makes it blue under 40 nm of oxide.
+TEST(OpenPbrByHand, AFilmOnMetalTakesItsPhase) {
+    const auto titanium = [](float micrometres, float coat = 0) {
+        return Surface({{"base_metalness", 1},
+                        {"base_color", 0.45f},
+                        {"specular_color", 0.9f},
+                        {"specular_roughness", 0},
+                        {"thin_film_weight", 1},
+                        {"thin_film_ior", 2.4f},
+                        {"thin_film_thickness", micrometres},
+                        {"coat_weight", coat}},
+                       up())
+            .sampled_albedo();
+    };
+    EXPECT_NEAR(titanium(0).y, 0.45, 0.01);
+    EXPECT_GT(titanium(0.04f).z, 2 * titanium(0.04f).x);
+    EXPECT_GT(titanium(0.04f, 1).z, 1.1 * titanium(0.04f, 1).x);
 }
 
 TEST(OpenPbrByHand, GlassBendsBySnellsLaw) {

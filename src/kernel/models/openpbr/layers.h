@@ -22,6 +22,12 @@ public:
         add_fuzz(model, where(!path.inside, model.fuzz_weight));
         add_coat(model, path, coat, v);
         set(Lobe::specular, under_ * specular_.albedo());
+        if (path.pane) {
+            set(Lobe::straight, straight_ = under_ * specular_.straight_through());
+            // The reflection is faint but has contrast.
+            if (path.least_reflection > 0)
+                shares_[size_t(Lobe::straight)] = 0.4f * share(Lobe::straight);
+        }
         add_body(model, path);
 
         Float total;
@@ -35,7 +41,14 @@ public:
     const Color& albedo() const { return albedo_; }
     const Color& diffuse_albedo() const { return matte_; }
     bool transmits() const { return specular_.transmits() || has(Lobe::translucent); }
-    Color walk_weight() const { return subsurface_ / max(share(Lobe::subsurface), 1e-20f); }
+    /// What a pane lets through.
+    const Color& straight_through() const { return straight_; }
+
+    /// For a sample that walks or goes straight, what multiplies the path's throughput.
+    Color weight_of(const BsdfSample& sample) const {
+        return select(sample.walks, subsurface_, straight_) /
+               max(select(sample.walks, share(Lobe::subsurface), share(Lobe::straight)), 1e-20f);
+    }
 
     BsdfSample sample(Vec2 u, Float u_side) const {
         const auto picked = pick(u.x);
@@ -52,13 +65,15 @@ public:
             lost = lost & is(Lobe::specular);
         }
         if (any(is(Lobe::fuzz))) l = select(is(Lobe::fuzz), fuzz_.sample(u), l);
+        if (has(Lobe::straight)) l = select(is(Lobe::straight), -v_, l);
         l = base_.to_world(l);
         if (any(is(Lobe::coat))) {
             const Vec3 mirrored = coat_basis_.to_world(reflect(coat_.view(), coat_.normal(u)));
             l = select(is(Lobe::coat), mirrored, l);
             lost = lost | (is(Lobe::coat) & (dot(mirrored, base_.z) <= 0));
         }
-        return {l, (picked != uint32_t(Lobe::none)) & !lost, is(Lobe::subsurface)};
+        return {l, (picked != uint32_t(Lobe::none)) & !lost, is(Lobe::subsurface),
+                is(Lobe::straight)};
     }
 
     [[gnu::noinline, gnu::flatten]] BsdfEval eval(const Vec3& direction) const {
@@ -94,7 +109,16 @@ public:
     }
 
 private:
-    enum class Lobe : uint8_t { specular, coat, fuzz, diffuse, translucent, subsurface, none };
+    enum class Lobe : uint8_t {
+        specular,
+        coat,
+        fuzz,
+        diffuse,
+        translucent,
+        subsurface,
+        straight,
+        none
+    };
 
     bool has(Lobe lobe) const { return (present_ >> int(lobe) & 1) != 0; }
     Float share(Lobe lobe) const { return shares_[size_t(lobe)]; }
@@ -136,7 +160,7 @@ private:
         coat_basis_ = basis;
         coat_ = {Ggx(model.coat_roughness, model.coat_roughness_anisotropy, path.min_alpha),
                  basis.to_local(v)};
-        coat_ior_ = model.coat_ior;
+        coat_ior_ = model.coat_ior / path.outer_ior;
         coat_scale_ = coat_weight_ * under_.x;
         const Float reflected = dielectric_albedo(coat_, coat_ior_);
         set(Lobe::coat, Color(coat_scale_ * reflected));
@@ -189,7 +213,7 @@ private:
     GgxLobe coat_;
     FuzzLobe fuzz_;
     RoughDiffuse diffuse_;
-    Color under_, body_, fuzz_color_, translucent_, subsurface_, matte_, albedo_;
+    Color under_, body_, fuzz_color_, translucent_, subsurface_, straight_, matte_, albedo_;
     std::array<Float, size_t(Lobe::none)> shares_;
     uint32_t present_ = 0;
 };

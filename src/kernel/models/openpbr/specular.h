@@ -16,6 +16,8 @@ struct BsdfContext {
     Float min_alpha;   ///< The least alpha that microfacets may have.
     /// The least chance that glass is sampled for its reflection, which is faint but has contrast.
     float least_reflection = 0;
+    Float outer_ior = 1;  ///< Of what surrounds the object.
+    bool pane = false;    ///< See SurfaceOptics::pane.
 };
 
 /// The microfacets of the base, which metal, dielectric reflection and refraction share. Light that
@@ -30,27 +32,36 @@ public:
           has_metal_(any(metal_ > 0)),
           has_dielectric_(any(metal_ < 1)),
           has_glass_(any(glass_ > 0)),
+          pane_(path.pane),
           has_film_(any(model.thin_film_weight > 0)),
           least_reflection_(max(path.least_reflection, has_film_ ? 0.1f : 0.0f)) {
         Float roughness = model.specular_roughness;
-        eta_ = model.specular_ior;
-        film_eta_ = model.thin_film_ior;
+        eta_ = model.specular_ior / path.outer_ior;
         if (any(coat > 0)) {
             const Float sum = square(square(roughness)) + 2 * square(square(model.coat_roughness));
             roughness = mix(roughness, sqrt(sqrt(min(sum, 1))), coat);
-            eta_ = mix(eta_, max(eta_ / model.coat_ior, model.coat_ior / eta_), coat);
-            film_eta_ = film_eta_ / mix(Float(1), model.coat_ior, coat);
+            const Float coated = model.specular_ior / model.coat_ior;
+            eta_ = mix(eta_, max(coated, 1 / coated), coat);
         }
+        if (has_film_) prepare_film(path, coat);
         lobe_ = {Ggx(roughness, model.specular_roughness_anisotropy, path.min_alpha), v};
         if (has_metal_) prepare_metal();
         if (has_dielectric_) prepare_dielectric(path);
     }
 
-    bool transmits() const { return has_glass_; }
+    bool transmits() const { return has_glass_ && !pane_; }
     /// What it reflects and refracts.
     const Color& albedo() const { return albedo_; }
     /// What gets through the gloss of an opaque dielectric.
     const Color& passing() const { return passing_; }
+
+    /// What a pane lets through. `albedo`, `sample` and `eval` leave it out.
+    Color straight_through() const {
+        const Float cosine = lobe_.view().z;
+        Color reflected(dielectric(cosine));
+        if (has_film_) reflected = with_film(cosine, reflected);
+        return (Color(1) - both_faces(reflected)) * model_.transmission_color * glass_;
+    }
 
     /// `lost` is set where the direction ends on the wrong side of the surface.
     Vec3 sample(Vec2 u, Float u_side, Mask& lost) const {
@@ -58,7 +69,7 @@ public:
         const Vec3 h = lobe_.normal(u);
         const Vec3 mirrored = reflect(v, h);
         lost = mirrored.z <= 0;
-        if (!has_glass_) return mirrored;
+        if (!transmits()) return mirrored;
 
         const Mask through = u_side < through_share(dielectric(dot(v, h)));
         if (model_.geometry_thin_walled) return select(through, flipped(mirrored), mirrored);
@@ -72,7 +83,8 @@ public:
         const Facing facing = facing_toward(l, below);
         const Float plain = has_dielectric_ ? dielectric(facing.cosine) : 0;
         Color of_dielectric(plain), of_metal = has_metal_ ? curve_.at(facing.cosine) : Color();
-        if (has_film_) add_film(facing.cosine, of_dielectric, of_metal);
+        if (has_film_ && has_dielectric_) of_dielectric = with_film(facing.cosine, of_dielectric);
+        if (has_film_ && has_metal_) of_metal = metal_with_film(facing.cosine, of_metal);
 
         Color value = weighted(of_metal) * metal_scale_ + of_dielectric * gloss_scale_;
         Float pdf = where(!below, facing.pdf);
@@ -121,15 +133,15 @@ private:
         if (has_film_) {
             const Float cosine = typical_cosine();
             const Color plain(dielectric(cosine));
-            Color filmed = plain, unused;
-            add_film(cosine, filmed, unused);
+            const Color filmed = with_film(cosine, plain);
             reflected = max_each(reflected + (filmed - plain) * white_albedo(lobe_), Color());
         }
         passing_ = max_each(Color(1) - reflected, Color());
         const Color tint = select(inside_, Color(1), model_.specular_color);
         gloss_scale_ = tint * (1 - metal_ - glass_);
         mirror_scale_ = mirror_scale_ * tint;
-        albedo_ += reflected * tint * (1 - metal_) + passing_ * glass_tint() * glass_;
+        const Color more = pane_ ? both_faces(reflected) - reflected : passing_ * glass_tint();
+        albedo_ += reflected * tint * (1 - metal_) + more * glass_;
     }
 
     Color glass_tint() const {
@@ -139,7 +151,7 @@ private:
     void prepare_glass(const BsdfContext& path) {
         if (model_.geometry_thin_walled) {
             mirror_scale_ = Color(glass_ / white_albedo(lobe_));
-            through_scale_ = mirror_scale_ * model_.transmission_color;
+            if (!pane_) through_scale_ = mirror_scale_ * model_.transmission_color;
             return;
         }
         Float ior = model_.specular_ior;
@@ -148,6 +160,7 @@ private:
             ior = dispersed_ior(path.wavelength);
             tint = select(splits & !path.dispersed, tint * color_of(path.wavelength), tint);
         }
+        ior = ior / path.outer_ior;
         // At an index of 1, no microfacet could be told from the two directions.
         ior = 1 + copysign(max(abs(ior - 1), 0.005f), ior - 1);
         bend_ = select(inside_, 1 / ior, ior);
@@ -188,15 +201,29 @@ private:
         return select(refracted_cosine(cosine, bend_) > 0, reflected, 1);
     }
 
-    [[gnu::noinline, gnu::flatten]] void add_film(Float cosine, Color& of_dielectric,
-                                                  Color& of_metal) const {
-        const ThinFilm film(outer_cosine(cosine), max(film_eta_, 1), model_.thin_film_thickness);
-        const Float weight = model_.thin_film_weight;
-        if (has_dielectric_) {
-            of_dielectric =
-                mix(of_dielectric, film.over_dielectric(eta_), where(of_dielectric.x < 1, weight));
-        }
-        if (has_metal_) of_metal = mix(of_metal, film.over_metal(curve_), weight);
+    [[gnu::noinline, gnu::flatten]] void prepare_film(const BsdfContext& path, Float coat) {
+        const Float above = mix(path.outer_ior, model_.coat_ior, coat);
+        into_coat_ = above / path.outer_ior;
+        film_eta_ = model_.thin_film_ior / above;
+        eta_inverted_ = (coat > 0.5f) & (model_.specular_ior < model_.coat_ior);
+        if (!has_metal_) return;
+        const ComplexColor ior = metal_ior(model_.base_color, model_.specular_color);
+        metal_eta_ = {ior.real / model_.thin_film_ior, ior.imaginary / model_.thin_film_ior};
+    }
+
+    ThinFilm film_at(Float cosine) const {
+        return {refracted_cosine(outer_cosine(cosine), into_coat_), film_eta_,
+                model_.thin_film_thickness * model_.thin_film_ior};
+    }
+
+    [[gnu::noinline, gnu::flatten]] Color with_film(Float cosine, const Color& bare) const {
+        const Float eta = select(eta_inverted_, 1 / eta_, eta_) / film_eta_;
+        return mix(bare, film_at(cosine).over_dielectric(eta),
+                   where(bare.x < 1, model_.thin_film_weight));
+    }
+
+    [[gnu::noinline, gnu::flatten]] Color metal_with_film(Float cosine, const Color& bare) const {
+        return mix(bare, film_at(cosine).over_metal(metal_eta_), model_.thin_film_weight);
     }
 
     /// A thin wall reflects at its front and its back, and between them.
@@ -205,6 +232,7 @@ private:
     }
 
     Float through_share(Float reflected) const {
+        if (pane_) return 0;
         const Float favoured = max(both_faces(Color(reflected)).x, least_reflection_);
         const Float through = glass_ * (1 - favoured);
         return through / max(through + metal_ + (1 - metal_) * favoured, 1e-9f);
@@ -213,13 +241,15 @@ private:
     const OpenPbr& model_;
     Mask inside_;
     Float metal_, glass_;
-    bool has_metal_, has_dielectric_, has_glass_, has_film_;
+    bool has_metal_, has_dielectric_, has_glass_, pane_, has_film_;
     float least_reflection_;
     GgxLobe lobe_;
     MetalFresnel curve_;
     Float eta_;   ///< Sets the Fresnel factor. The coat and `specular_weight` change it.
     Float bend_;  ///< Sets the direction of refraction.
-    Float film_eta_;
+    Float into_coat_, film_eta_;
+    Mask eta_inverted_;       ///< Under a denser coat, `eta_` is the inverse of the true ratio.
+    ComplexColor metal_eta_;  ///< Relative to the film.
     Color metal_scale_, gloss_scale_, mirror_scale_, through_scale_, albedo_, passing_;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "contract/shader_view.h"
 #include "graph/graph.h"
 
 namespace matprev {

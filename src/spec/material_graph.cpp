@@ -113,8 +113,11 @@ Value MaterialGraph::footprint_of(const Values& at) {
         return area_between(per_pixel(at, 0, flat), per_pixel(at, 1, flat)) *
                graph.inputs(InputRegister::sample_share, 1)[0];
     }
-    return area_between(Derivative(uv(), constant({1, 0}), flat).of(at),
-                        Derivative(uv(), constant({0, 1}), flat).of(at)) *
+    if (along_uv_.empty()) {
+        along_uv_.emplace_back(uv(), constant({1, 0}), flat);
+        along_uv_.emplace_back(uv(), constant({0, 1}), flat);
+    }
+    return area_between(along_uv_[0].of(at), along_uv_[1].of(at)) *
            graph.inputs(InputRegister::footprint, 1)[0];
 }
 
@@ -141,7 +144,8 @@ const Values* MaterialGraph::in_tangent_space(const Values& direction) const {
 Values MaterialGraph::per_pixel(const Values& values, size_t axis, Derivative::Fetches fetches) {
     const Values here = member(0, Member::size);
     const auto beside = Register(InputRegister::neighbours + axis * Member::size);
-    return Derivative(here, graph.inputs(beside, Member::size) - here, fetches).of(values);
+    const Values change = graph.inputs(beside, Member::size) - here;
+    return per_pixel_.try_emplace({axis, fetches}, here, change, fetches).first->second.of(values);
 }
 
 Values MaterialGraph::surface_gradient(Value height) {

@@ -70,6 +70,9 @@ private:
     Value footprint_of(const Values& at);
 
     std::map<std::array<uint32_t, 3>, Values> tangent_space_;
+    // Kept, so that no node is differentiated twice.
+    std::vector<Derivative> along_uv_;
+    std::map<std::pair<size_t, Derivative::Fetches>, Derivative> per_pixel_;
 };
 
 /// Values, and the graph that they belong to.

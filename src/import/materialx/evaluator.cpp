@@ -164,6 +164,7 @@ std::optional<Origin> Evaluator::origin_of(Port port) {
         } else if (has(element, "output")) {
             port.element = named(around, element, "output");
         } else {
+            values_read.insert(element);
             return Origin{port, {}, swizzles};
         }
     }
@@ -340,7 +341,8 @@ void Call::warn_of_other_inputs() {
         const std::string_view value = text_of(origin->port.element, "value");
         const auto usual = harmless.find(name);
         if (usual != harmless.end() && usual->second == value) continue;
-        const std::string meant = closest(name, asked_);
+        std::string meant = closest(name, asked_);
+        if (!evaluator.document.child(node.element, meant).empty()) meant.clear();
         evaluator.document.warn(
             port,
             fmt::format("an input of {} is ignored: \"{}\"{}{}", describe(node.element),

@@ -65,6 +65,7 @@ public:
     const std::shared_ptr<MaterialGraph> graph = std::make_shared<MaterialGraph>();
     /// How JSON would name each image.
     std::map<fs::path, Node> image_names;
+    std::set<Element> values_read;
 
 private:
     Element named(Element parent, Element port, const char* attribute) const;

@@ -61,8 +61,8 @@ Values swizzled(const Values& values, std::string_view letters);
 Values hsv_to_rgb(const Values& hsv);
 
 /// The transform of <place2d>.
-Values placed(Call& call, const Values& uv, const Values& pivot, const Values& scale, Value degrees,
-              const Values& offset);
+Values placed(Value shifts_first, const Values& uv, const Values& pivot, const Values& scale,
+              Value degrees, const Values& offset);
 
 /// The world's direction for a `vector` in the tangent frame that the node's inputs give.
 Values from_tangent_space(Call& call, const Values& vector);

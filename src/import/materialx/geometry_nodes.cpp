@@ -57,8 +57,8 @@ Function primvar(const char* name_input, const char* default_input) {
 }
 
 Values place_2d(Call& call) {
-    return placed(call, call.vector("texcoord", {0, 0}), call.get("pivot"), call.get("scale", 1),
-                  call.number("rotate"), call.get("offset"));
+    return placed(call.number("operationorder"), call.vector("texcoord", {0, 0}), call.get("pivot"),
+                  call.get("scale", 1), call.number("rotate"), call.get("offset"));
 }
 
 Values usd_transform_2d(Call& call) {
@@ -109,11 +109,10 @@ Values height_normal(MaterialGraph& graph, Value height, Value scale, const Valu
 
 }  // namespace
 
-Values placed(Call& call, const Values& uv, const Values& pivot, const Values& scale, Value degrees,
-              const Values& offset) {
+Values placed(Value shifts_first, const Values& uv, const Values& pivot, const Values& scale,
+              Value degrees, const Values& offset) {
     const Value angle = in_radians(degrees);
-    return choose(is_positive(call.number("operationorder")),
-                  rotated(uv - pivot - offset, angle) / scale,
+    return choose(is_positive(shifts_first), rotated(uv - pivot - offset, angle) / scale,
                   rotated((uv - pivot) / scale, angle) - offset) +
            pivot;
 }

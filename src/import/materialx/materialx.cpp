@@ -3,7 +3,8 @@
 #include "import/materialx/materialx.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include <utility>
 
 #include "import/importers.h"
 #include "import/materialx/surfaces.h"
@@ -40,7 +41,8 @@ std::vector<Entry> find_all(const Document& document, Test test) {
 std::vector<Entry> list_entries(const Document& document) {
     for (const std::string_view type : {"material", "surfaceshader"}) {
         std::vector<Entry> found = find_all(document, [&](Element one) {
-            return text_of(one, "type") == type && !is_a(one, "output") && !is_a(one, "input");
+            return text_of(one, "type") == type && !is_a(one, "output") && !is_a(one, "input") &&
+                   !is_a(one, "nodegraph") && !is_a(one, "nodedef");
         });
         if (!found.empty()) return found;
     }
@@ -229,6 +231,36 @@ Node to_node(Translation& translation, const fs::path& file) {
     return material;
 }
 
+using Translations = std::map<fs::path, Translation>;
+
+void fill_links(MaterialSpec& material, Translations& translations, const LoadContext& context) {
+    for (const Node& value : std::exchange(material.links, {})) {
+        const Node& reference = *value.find(link_key);
+        if (value.children.size() > 1) {
+            value.fail("a value from MaterialX takes no other keys",
+                       fmt::format("set {} as a whole", value.key));
+        }
+        const fs::path path = to_path(reference, context.disk);
+        const Translation& translation =
+            translations.try_emplace(path, split_name(path, context.disk), context).first->second;
+        const std::vector<Parameter>& parameters = translation.surface.parameters;
+        const auto found = std::ranges::find(parameters, value.key, &Parameter::name);
+        if (found == parameters.end()) {
+            reference.fail(fmt::format("{} does not set {}", path.string(), value.key),
+                           "import the file again");
+        }
+        material.set(value.key, translation.evaluator.graph, found->values);
+    }
+}
+
+/// "/graph/node/input"
+std::string path_of(Element element) {
+    std::string path;
+    for (; element.parent() != element.root(); element = element.parent())
+        path.insert(0, fmt::format("/{}", excerpt(text_of(element, "name"))));
+    return path;
+}
+
 }  // namespace
 }  // namespace materialx
 
@@ -246,30 +278,20 @@ Node import_materialx(const fs::path& file, const LoadContext& context) {
     return to_node(translation, part.file);
 }
 
-void link_materialx(MaterialSpec& material, const LoadContext& context) {
-    std::map<fs::path, materialx::Translation> translations;
-    for (const Node& link : std::exchange(material.links, {})) {
-        const Node& reference = *link.find(link_key);
-        if (link.children.size() > 1)
-            link.fail("a value from MaterialX takes no other keys",
-                      fmt::format("set {} as a whole", link.key));
-        const fs::path path = to_path(reference, context.disk);
-        const materialx::Translation& translation =
-            translations.try_emplace(path, split_name(path, context.disk), context).first->second;
-        const auto& parameters = translation.surface.parameters;
-        const auto found = std::ranges::find(parameters, link.key, &materialx::Parameter::name);
-        if (found == parameters.end())
-            reference.fail(fmt::format("{} does not set {}", path.string(), link.key),
-                           "import the file again");
-        material.set(link.key, translation.evaluator.graph, found->values);
-    }
-}
-
-void link_materialx(SceneSpec& scene, const LoadContext& context) {
+std::map<std::string, std::string> link_materialx(SceneSpec& scene, const LoadContext& context) {
+    materialx::Translations translations;
     for (ObjectSpec& object : scene.objects) {
-        if (object.material) link_materialx(*object.material, context);
-        for (auto& [name, material] : object.named_materials) link_materialx(material, context);
+        if (object.material) fill_links(*object.material, translations, context);
+        for (auto& [name, material] : object.named_materials)
+            fill_links(material, translations, context);
     }
+    std::map<std::string, std::string> values;
+    for (const auto& [path, translation] : translations) {
+        for (const materialx::Element port : translation.evaluator.values_read)
+            values[path.filename().string() + materialx::path_of(port)] =
+                excerpt(materialx::text_of(port, "value"));
+    }
+    return values;
 }
 
 }  // namespace matprev

@@ -134,18 +134,19 @@ struct Matrix {
 
     static Matrix read(Call& call, std::string_view name, size_t usual_side) {
         const Values given = call.get(name, 1);
-        const size_t side = given.size() == 16 ? 4 : (given.size() == 9 ? 3 : usual_side);
-        return given.size() == side * side ? Matrix{side, given}
-                                           : make(side, [&](size_t row, size_t column) {
-                                                 return row == column ? given[0] : given[0].like(0);
-                                             });
+        const size_t order = given.size() == 16 ? 4 : (given.size() == 9 ? 3 : usual_side);
+        return given.size() == order * order
+                   ? Matrix{order, given}
+                   : make(order, [&](size_t row, size_t column) {
+                         return row == column ? given[0] : given[0].like(0);
+                     });
     }
 
     template <class Entry>
-    static Matrix make(size_t side, Entry entry) {
-        Matrix result{side, {}};
-        for (size_t i = 0; i < side * side; ++i)
-            result.entries.push_back(entry(i / side, i % side));
+    static Matrix make(size_t order, Entry entry) {
+        Matrix result{order, {}};
+        for (size_t i = 0; i < order * order; ++i)
+            result.entries.push_back(entry(i / order, i % order));
         return result;
     }
 

@@ -152,7 +152,7 @@ Values ramp(Call& call) {
         const Values to = call.get(fmt::format("color{}", stop), 1);
         const Values shares{saturate((x - start) / (end - start)), smooth_step(x, start, end),
                             negation(less(x, end))};
-        if (stop <= count + 1)
+        if (stop <= count)
             result = choose(less(start, x),
                             mix(from, to, shares[size_t(std::clamp(interpolation, 0, 2))]), result);
         start = end;

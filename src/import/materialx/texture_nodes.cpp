@@ -293,10 +293,12 @@ Values usd_texture(Call& call) {
 
 /// With glTF's texture transform, whose v runs down.
 Values gltf_texel(Call& call, bool is_color, const Values& fallback) {
+    // The library gives this one variant another default.
+    const bool shifts_first = is_a(call.node.element, "gltf_image") && call.size == 4;
     const Values uv =
-        placed(call, call.texcoord(), call.vector("pivot", {0, 1}),
-               call.graph.constant({1}) / call.get("scale", 1), -call.number("rotate"),
-               call.get("offset") * call.graph.constant({-1, 1}));
+        placed(call.number("operationorder", shifts_first ? 1 : 0), call.texcoord(),
+               call.vector("pivot", {0, 1}), call.graph.constant({1}) / call.get("scale", 1),
+               -call.number("rotate"), call.get("offset") * call.graph.constant({-1, 1}));
     return addressed(call, {call, "file", is_color, call.get("default", fallback)}, uv);
 }
 

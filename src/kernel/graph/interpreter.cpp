@@ -34,17 +34,10 @@ Float read_table(const float* table, uint32_t row, Float cosine) {
 
 }  // namespace
 
-void Interpreter::load(const ShaderProgram& program, ShaderState& state, Fetch fetch,
-                       size_t vectors) {
-    ProgramFaults unused;
-    load(program, unused, state.fit.table.data(), std::move(fetch), vectors);
-    endless_ = &state.endless;
-}
-
 void Interpreter::load(const ShaderProgram& program, ProgramFaults& faults, const float* table,
                        Fetch fetch, size_t vectors) {
     program_ = &program;
-    endless_ = &faults.endless;
+    faults_ = &faults;
     table_ = table;
     fetch_ = std::move(fetch);
     if (registers_.size() < program.registers) registers_.resize(program.registers);
@@ -97,9 +90,9 @@ void Interpreter::look_up(const Instruction& step, size_t vectors) {
 
 /// Once one loop has been endless, the render has failed, and no loop repeats any more.
 bool Interpreter::repeats(const Instruction& step, size_t vectors, uint32_t& iterations) const {
-    if (++iterations > ProgramFaults::max_iterations) *endless_ = true;
+    if (++iterations > ProgramFaults::max_iterations) faults_->endless = true;
     const Column& running = registers_[step.a];
-    return !endless_->load(std::memory_order_relaxed) &&
+    return !faults_->endless.load(std::memory_order_relaxed) &&
            std::any_of(running.begin(), running.begin() + ptrdiff_t(vectors),
                        [](Float value) { return any(value > 0); });
 }

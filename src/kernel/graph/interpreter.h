@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "contract/shader_view.h"
+#include "contract/program.h"
 #include "kernel/simd/memory.h"
 
 namespace matprev {
@@ -19,7 +19,6 @@ public:
     /// Makes room for a program and sets its constants, for the first `vectors` vectors.
     void load(const ShaderProgram& program, ProgramFaults& faults, const float* table, Fetch fetch,
               size_t vectors);
-    void load(const ShaderProgram& program, ShaderState& state, Fetch fetch, size_t vectors);
     void run(Section section, size_t vectors);
 
     void set(size_t input, size_t vector, Float value) { registers_[input][vector] = value; }
@@ -59,7 +58,7 @@ private:
     bool repeats(const Instruction& step, size_t vectors, uint32_t& iterations) const;
 
     const ShaderProgram* program_ = nullptr;
-    std::atomic<bool>* endless_ = nullptr;
+    ProgramFaults* faults_ = nullptr;
     const float* table_ = nullptr;
     Fetch fetch_;
     std::vector<Column> registers_;

@@ -1,3 +1,5 @@
+#include "import/materialx/materialx.h"
+
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
@@ -5,6 +7,7 @@
 #include "fixture.h"
 #include "import/importers.h"
 #include "json/print.h"
+#include "random.h"
 
 namespace matprev {
 namespace {
@@ -47,6 +50,23 @@ protected:
         Json material = Json::parse(to_json(load_input("in/m.mtlx", context())));
         warnings = fmt::to_string(fmt::join(Workspace::warnings, "\n"));
         return material;
+    }
+
+    /// A plane that shows the node "n" unlit. Its u and v run from 0 to 1 as x and y do from -1
+    /// to 1.
+    static Image show(std::string_view type, const std::string& nodes,
+                      std::string_view attributes = {}) {
+        write("in/m.mtlx",
+              fmt::format(
+                  R"(<materialx {}>{}<output name="out" type="{}" nodename="n"/></materialx>)",
+                  attributes, nodes, type));
+        return render({.shape = facing_plane, .material = R"("in/m.mtlx")"});
+    }
+
+    Json read_surface(std::string_view kind, const std::string& inputs) {
+        write("m.mtlx",
+              fmt::format("<materialx>{}</materialx>", node(kind, "s", "surfaceshader", inputs)));
+        return Json::parse(to_json(load_input("m.mtlx", context())));
     }
 
     std::string warnings;
@@ -133,22 +153,23 @@ TEST_F(MaterialX, NormalMapsKeepTheirStrengthAndConvention) {
 }
 
 TEST_F(MaterialX, WhatIsNotUnderstoodIsNamed) {
-    const Json material = read(
-        input("base_color", "color3", from("graded")) +
-            input("coat_weight", "float", from("specks")),
-        image("a", "color3", input("uaddressmode", "string", "mirror")) +
-            node("hsvadjust", "graded", "color3", input("in", "color3", from("a"))) +
-            node("noise3d", "specks", "float") + node("displacement", "d", "displacementshader") +
-            node("surfacematerial", "first", "material",
-                 input("surfaceshader", "surfaceshader", from("s")),
-                 input("displacementshader", "displacementshader", from("d"))) +
-            node("surfacematerial", "second", "material"),
-        R"(colorspace="log_mystery")");
+    const Json material =
+        read(input("base_color", "color3", from("graded")) +
+                 input("coat_weight", "float", from("specks")) +
+                 input("fuzz_colour", "color3", "1, 1, 1") + input("coat_ior", "float", "50"),
+             image("a", "color3", input("layer", "string", "beauty")) +
+                 node("grade", "graded", "color3", input("in", "color3", from("a"))) +
+                 node("sparkle", "specks", "float") +
+                 node("surfacematerial", "first", "material",
+                      input("surfaceshader", "surfaceshader", from("s"))) +
+                 node("surfacematerial", "second", "material"),
+             R"(colorspace="log_mystery")");
     EXPECT_EQ(material["base_color"]["texture"], "a.png");
     EXPECT_FALSE(material.contains("coat_weight"));
-    EXPECT_TRUE(mentions(warnings, {"m.mtlx:4: <hsvadjust> \"graded\"", "<noise3d> \"specks\"",
-                                    "coat_weight keeps its default", "mirror", "displacementshader",
-                                    "\"second\" is ignored", "log_mystery"}));
+    EXPECT_TRUE(mentions(warnings,
+                         {"m.mtlx:4: <grade> \"graded\"", "<sparkle> \"specks\"",
+                          "coat_weight keeps its default", "beauty", "did you mean \"fuzz_color\"",
+                          "coat_ior is kept within", "m.mtlx#second", "log_mystery"}));
 }
 
 TEST_F(MaterialX, FaultsNameTheirLine) {
@@ -157,8 +178,6 @@ TEST_F(MaterialX, FaultsNameTheirLine) {
         return error_of([] { load("in/m.mtlx"); });
     };
     EXPECT_TRUE(mentions(fault(input("base_color", "color3", "1, 2")), {"m.mtlx:2", "color3"}));
-    EXPECT_TRUE(mentions(fault(input("base_colour", "color3", "1, 1, 1")),
-                         {"m.mtlx:2", "did you mean \"base_color\""}));
     EXPECT_TRUE(
         mentions(fault(input("coat_ior", "float", from("gone"))), {"m.mtlx:2", "no \"gone\""}));
     EXPECT_TRUE(mentions(fault(input("coat_ior", "float", from("a")),
@@ -166,9 +185,8 @@ TEST_F(MaterialX, FaultsNameTheirLine) {
                          {"m.mtlx:3", "loop"}));
     EXPECT_TRUE(mentions(fault("", "<image"), {"m.mtlx:3", "XML"}));
     write("other.mtlx",
-          fmt::format("<materialx>{}</materialx>", node("standard_surface", "s", "surfaceshader")));
-    EXPECT_TRUE(mentions(error_of([] { load("other.mtlx"); }),
-                         {"<standard_surface>", "<open_pbr_surface>"}));
+          fmt::format("<materialx>{}</materialx>", node("surface", "s", "surfaceshader")));
+    EXPECT_TRUE(mentions(error_of([] { load("other.mtlx"); }), {"<surface>", "open_pbr_surface"}));
 }
 
 TEST_F(MaterialX, AnAcescgImageLooksLikeTheSameConstant) {
@@ -199,6 +217,255 @@ TEST_F(MaterialX, ImportWritesAMaterialThatRendersTheSame) {
     EXPECT_TRUE(render({.material = R"("out/deep/m.json")"}).pixels ==
                 render({.material = R"("in/m.mtlx")"}).pixels);
     EXPECT_EQ(matprev("import in/m.mtlx -o in/m.mtlx").status, 2);
+}
+
+std::string product_of_images() {
+    return image("a", "color3") + image("b", "color3") +
+           node("multiply", "n", "color3", input("in1", "color3", from("a")),
+                input("in2", "color3", from("b")));
+}
+
+TEST_F(MaterialX, TwoImagesMultiplyInTheDocumentsColorSpace) {
+    fs::create_directory("in");
+    write_texture("in/a.png", 1, 1, [](int, int) { return Rgb(0.6f, 0.4f, 0.2f); });
+    write_texture("in/b.png", 1, 1, [](int, int) { return Rgb(0.8f, 0.6f, 1); });
+    const Rgb product(0.48f, 0.24f, 0.2f);
+    EXPECT_TRUE(near(at(show("color3", product_of_images(), R"(colorspace="lin_rec709")"), 0, 0),
+                     product, 1e-4));
+    // That product, carried from ACEScg to Rec. 709.
+    EXPECT_TRUE(near(at(show("color3", product_of_images(), R"(colorspace="acescg")"), 0, 0),
+                     {0.65254f, 0.20916f, 0.18812f}, 1e-3));
+}
+
+TEST_F(MaterialX, AComputedParameterSurvivesImportExtendsAndSet) {
+    write_document(input("base_color", "color3", from("n")), product_of_images(), "");
+    write_texture("in/a.png", 2, 2, [](int x, int y) { return Rgb(float(x), float(y), 1); });
+    write_texture("in/b.png", 3, 1, [](int x, int) { return Rgb(float(x) / 2); });
+    ASSERT_EQ(matprev("import in/m.mtlx -o out/m.json").status, 0);
+    EXPECT_EQ(Json::parse(read_text("out/m.json", 1))["base_color"],
+              R"({"materialx": "../in/m.mtlx#s"})"_json);
+    const Image original = render({.material = R"("in/m.mtlx")"});
+    EXPECT_GT(levels_between(original, render({.material = R"({"model": "openpbr"})"})), 10);
+    EXPECT_TRUE(render({.material = R"("out/m.json")"}).pixels == original.pixels);
+
+    const auto material = [](const std::vector<Override>& changes) {
+        write("child.json", R"({"extends": "in/m.mtlx", "coat_weight": 1})");
+        return load("child.json", changes)
+            .scene.objects[0]
+            .material.value();  // NOLINT(*-optional-access)
+    };
+    EXPECT_TRUE(bool(material({})["base_color"].computed));
+    EXPECT_EQ(material({{"--set", "base_color", "0.25"}})["base_color"].constant, Rgb(0.25f));
+}
+
+TEST_F(MaterialX, LinkingListsTheValuesOfAGraph) {
+    write_document(input("base_color", "color3", from("n")),
+                   node("fractal3d", "n", "color3", input("octaves", "integer", "5")), "");
+    SceneSpec scene;
+    Problems problems;
+    const LoadContext loading = context();
+    scene.objects.emplace_back().material =
+        parse_material(load_input("in/m.mtlx", loading), loading, problems);
+    EXPECT_EQ(link_materialx(scene, loading), (InputValues{{"m.mtlx#s/n/octaves", "5"}}));
+}
+
+TEST_F(MaterialX, ComputedOpacityCutsTheSurface) {
+    write_document(input("geometry_opacity", "float", from("n")) +
+                       input("emission_luminance", "float", "1000"),
+                   node("splitlr", "n", "float", input("valuer", "float", "1")), "");
+    const Image picture =
+        render({.shape = facing_plane, .material = R"("in/m.mtlx")", .lights = ""});
+    EXPECT_TRUE(near(at(picture, -0.5, 0), Rgb(0), 1e-6));
+    EXPECT_TRUE(near(at(picture, 0.5, 0), Rgb(1), 1e-4));
+}
+
+TEST_F(MaterialX, NoisesHaveTheValuesOfTheStandardLibrary) {
+    const auto value = [](std::string_view kind) {
+        const std::string where = kind.ends_with("2d")
+                                      ? input("texcoord", "vector2", "1.3, -2.6")
+                                      : input("position", "vector3", "1.3, -2.6, 0.4");
+        return at(show("float", node(kind, "raw", "float", where) +
+                                    node("add", "n", "float", input("in1", "float", from("raw")),
+                                         input("in2", "float", "1"))),
+                  0, 0)
+                   .x -
+               1;
+    };
+    // From the GLSL that MaterialX 1.39.5 generates.
+    EXPECT_NEAR(value("noise2d"), 0.31240, 1e-4);
+    EXPECT_NEAR(value("noise3d"), 0.47191, 1e-4);
+    EXPECT_NEAR(value("fractal3d"), 0.48561, 1e-4);
+    EXPECT_NEAR(value("cellnoise2d"), 0.20951, 1e-4);
+    EXPECT_NEAR(value("cellnoise3d"), 0.41551, 1e-4);
+    EXPECT_NEAR(value("worleynoise2d"), 0.13966, 1e-4);
+    EXPECT_NEAR(value("worleynoise3d"), 0.36613, 1e-4);
+}
+
+TEST_F(MaterialX, ASlopeInHeightTiltsTheNormal) {
+    // A rise of 16 over the width is 45 degrees.
+    const Image picture =
+        show("vector3", node("ramplr", "h", "float", input("valuer", "float", "1")) +
+                            node("heighttonormal", "n", "vector3", input("in", "float", from("h")),
+                                 input("scale", "float", "16")));
+    EXPECT_TRUE(near(at(picture, 0, 0), {0.14645f, 0.5f, 0.85355f}, 1e-3));
+}
+
+TEST_F(MaterialX, DefinitionsIncludesAndTokensLeadToTheImage) {
+    write(
+        "in/lib/nodes.mtlx",
+        fmt::format(
+            R"(<materialx><nodedef name="ND_dim" node="dim">{}<token name="kind" type="string" value="x"/>
+                             <output name="out" type="float"/></nodedef>
+                           <nodegraph name="NG_dim" nodedef="ND_dim">{}{}<output name="out" type="float" nodename="less"/></nodegraph>
+                         </materialx>)",
+            input("by", "float", "0.5"),
+            node("image", "map", "float", input("file", "filename", "[kind].{03frame}.png")),
+            node("multiply", "less", "float", input("in1", "float", from("map")),
+                 input("in2", "float", R"(interfacename="by")"))));
+    read(input("coat_weight", "float", from("usual")) + input("fuzz_weight", "float", from("own")),
+         R"(<xi:include href="lib/nodes.mtlx"/>)" + node("dim", "usual", "float") +
+             node("dim", "own", "float", input("by", "float", "0.25"),
+                  R"(<token name="kind" type="string" value="dust"/>)"));
+    EXPECT_EQ(warnings, "");
+    MaterialSpec material =
+        load("in/m.mtlx").scene.objects[0].material.value();  // NOLINT(*-optional-access)
+    EXPECT_EQ(material["coat_weight"].texture.value_or(TextureSpec()).file, "in/lib/x.000.png");
+    EXPECT_EQ(material["coat_weight"].constant.x, 0.5f);
+    EXPECT_EQ(material["fuzz_weight"].texture.value_or(TextureSpec()).file, "in/lib/dust.000.png");
+    EXPECT_EQ(material["fuzz_weight"].constant.x, 0.25f);
+}
+
+TEST_F(MaterialX, ANamePicksOneMaterial) {
+    write_document("", node("gltf_pbr", "metal", "surfaceshader"), "");
+    EXPECT_EQ(list_materialx("in/m.mtlx", disk), (Words{"s", "metal"}));
+    EXPECT_EQ(Json::parse(to_json(load_input("in/m.mtlx#metal", context())))["base_metalness"], 1);
+    EXPECT_TRUE(Workspace::warnings.empty());
+    EXPECT_TRUE(mentions(error_of([] { load("in/m.mtlx#metl"); }), {"did you mean \"metal\""}));
+}
+
+TEST_F(MaterialX, OtherShadingModelsKeepTheirMeaning) {
+    const Json standard = read_surface(
+        "standard_surface", input("emission", "float", "2") +
+                                input("thin_film_thickness", "float", "550") +
+                                input("metalness", "float", "1") + input("specular", "float", "0") +
+                                input("specular_roughness", "float", "0.5") +
+                                input("specular_anisotropy", "float", "0.75"));
+    EXPECT_EQ(standard["emission_luminance"], 2000);
+    EXPECT_EQ(standard["thin_film_thickness"], 0.55);
+    EXPECT_FALSE(standard.contains("specular_weight"));
+    // Both models then have an alpha of 0.25 / sqrt(1 - 0.75) along the tangent.
+    EXPECT_NEAR(square(standard["specular_roughness"].get<double>()) * sqrt(2 / (1 + square(0.25))),
+                0.5, 1e-5);
+
+    const std::string faint = input("alpha", "float", "0.3");
+    EXPECT_FALSE(read_surface("gltf_pbr", faint).contains("geometry_opacity"));
+    EXPECT_EQ(
+        read_surface("gltf_pbr", faint + input("alpha_mode", "integer", "1"))["geometry_opacity"],
+        0);
+    EXPECT_EQ(
+        read_surface("gltf_pbr", faint + input("alpha_mode", "integer", "2"))["geometry_opacity"],
+        0.3);
+
+    EXPECT_EQ(
+        read_surface("UsdPreviewSurface", input("opacity", "float", "0.25"))["transmission_weight"],
+        0.75);
+    EXPECT_EQ(read_surface("UsdPreviewSurface", input("useSpecularWorkflow", "integer", "1") +
+                                                    input("specularColor", "color3",
+                                                          "0.25, 0.25, 0.25"))["specular_ior"],
+              3);
+    EXPECT_EQ(
+        read_surface("disney_principled", input("specular", "float", "0.25"))["specular_weight"],
+        0.5);
+    EXPECT_TRUE(Workspace::warnings.empty());
+}
+
+/// Nodes of random kinds, types and connections, which may form loops.
+std::string random_nodes(Random& random) {
+    static constexpr std::array kinds{"add",
+                                      "divide",
+                                      "multiply",
+                                      "power",
+                                      "mix",
+                                      "clamp",
+                                      "range",
+                                      "switch",
+                                      "ifgreater",
+                                      "convert",
+                                      "extract",
+                                      "swizzle",
+                                      "combine3",
+                                      "separate4",
+                                      "creatematrix",
+                                      "invertmatrix",
+                                      "transformmatrix",
+                                      "hsvadjust",
+                                      "colorcorrect",
+                                      "over",
+                                      "premult",
+                                      "noise3d",
+                                      "fractal2d",
+                                      "worleynoise2d",
+                                      "ramp",
+                                      "tiledhexagons",
+                                      "line",
+                                      "place2d",
+                                      "rotate3d",
+                                      "normalmap",
+                                      "heighttonormal",
+                                      "bump",
+                                      "crossproduct",
+                                      "normalize",
+                                      "image",
+                                      "hextiledimage",
+                                      "triplanarprojection",
+                                      "gltf_image",
+                                      "UsdUVTexture",
+                                      "position",
+                                      "texcoord",
+                                      "geomcolor",
+                                      "constant",
+                                      "own"};
+    static constexpr std::array types{"float",   "integer",  "color3",   "color4",     "vector2",
+                                      "vector3", "matrix33", "matrix44", "multioutput"};
+    static constexpr std::array names{
+        "in",    "in1",    "in2",   "fg",  "bg",      "mix",     "texcoord", "position", "normal",
+        "index", "amount", "scale", "mat", "octaves", "default", "center",   "offset",   "tiling"};
+    std::string nodes =
+        R"(<nodedef name="d" node="own"/><nodegraph name="g" nodedef="d"><own name="again" type="float"/>
+                             <output name="out" type="float" nodename="again"/></nodegraph>)";
+    for (size_t i = 0; i < 6; ++i) {
+        std::string inputs = input("file", "filename", "a.png");
+        for (const char* name : names) {
+            if (!random.one_in(4)) continue;
+            const bool connects = i > 0 && !random.one_in(3);
+            inputs += connects
+                          ? input(name, random.pick(types),
+                                  from(std::to_string(random.below(random.one_in(100) ? 6 : i))))
+                          : input(name, "float", random.pick({"0", "1", "-2.5", "1e30"}));
+        }
+        const char* kind = random.pick(kinds);
+        nodes += node(kind, std::to_string(i), random.pick(types), inputs);
+    }
+    return nodes;
+}
+
+TEST_F(MaterialX, RandomGraphsGiveAFinitePictureOrAnError) {
+    fs::create_directory("in");
+    write_texture("in/a.png", 2, 2, [](int x, int y) { return Rgb(float(x), float(y), 1); });
+    uint32_t rendered = 0;
+    for (uint32_t seed = 0; seed < seed_count(24); ++seed) {
+        Random random(seed);
+        const char* slot = random.pick({"base_color", "specular_roughness", "geometry_normal",
+                                        "geometry_opacity", "geometry_tangent"});
+        write_document(input(slot, "color3", from("5")), random_nodes(random), "");
+        error_of([&] {
+            const Image picture =
+                render({.material = R"("in/m.mtlx")", .render = R"("samples": 1)"});
+            EXPECT_TRUE(std::isfinite(luminance(mean(picture)))) << "seed " << seed;
+            ++rendered;
+        });
+    }
+    EXPECT_GT(rendered, seed_count(24) / 2);
 }
 
 }  // namespace

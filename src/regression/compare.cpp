@@ -74,7 +74,8 @@ std::vector<Entry> load_entries(const Renderer& renderer, const CompareJob& job,
             Entry& entry =
                 entries.emplace_back(Entry{label_of(item, items), {}, renderer.sibling()});
             entry.renderer.load(request);
-            entry.model = model_of(entry.renderer.values());
+            if (const std::string model = model_of(entry.renderer.values()); model != entry.label)
+                entry.model = model;
             std::ranges::for_each(entry.renderer.warnings(), listener.on_warning);
             if (shared.empty()) shared = size_and_turn_of(entry.renderer.spec());
         });

@@ -126,13 +126,18 @@ std::string describe_shift(const Level& level, size_t index) {
                        level.place_of(index));
 }
 
-/// Smaller failed squares are hotter, since they say more about where the change is.
-void add_heat(const Level& level, const std::vector<double>& excess, int width,
+/// Smaller failed squares are hotter, since they say more about where the change is. Within one,
+/// pixels that differ less than most are cooler.
+void add_heat(const Level& pixels, const Level& level, const std::vector<double>& excess,
               std::vector<float>& heat) {
-    const auto failed = float(pow(0.6, level.shift));
+    const double hottest = pow(0.6, level.shift);
     for (size_t i = 0; i < heat.size(); ++i) {
-        if (excess[level.index_of_pixel(int(i) % width, int(i) / width)] > 1)
-            heat[i] = max(heat[i], failed);
+        const size_t index = level.index_of_pixel(int(i) % pixels.columns, int(i) / pixels.columns);
+        if (excess[index] <= 1) continue;
+        const Sums& sums = level.squares[index];
+        const double share =
+            pixels.squares[i].squared_contrast * sums.pixels / sums.squared_contrast;
+        heat[i] = max(heat[i], float(hottest * sqrt(min(share, 1.0))));
     }
 }
 
@@ -152,13 +157,14 @@ Verdict compare_estimates(const Estimate& reference, const Estimate& test,
     std::string worst_place;
     std::vector<float> heat(test.mean.pixels.size());
     for (size_t channel = 0; channel < channel_names.size(); ++channel) {
-        for (Level level = pixels_of(reference, test, channel);; level = level.coarser()) {
+        const Level pixels = pixels_of(reference, test, channel);
+        for (Level level = pixels;; level = level.coarser()) {
             std::vector<double> excess(level.squares.size());
             std::ranges::transform(level.squares, excess.begin(), [&](const Sums& sums) {
                 return max(sums.welch_excess(log_probability), sums.paired_excess(log_probability));
             });
             const auto highest = std::ranges::max_element(excess);
-            if (*highest > 1) add_heat(level, excess, test.mean.width, heat);
+            if (*highest > 1) add_heat(pixels, level, excess, heat);
             if (*highest > worst) {
                 worst = *highest;
                 worst_place = describe_shift(level, size_t(highest - excess.begin()));

@@ -1,5 +1,7 @@
 // `test`, `approve` and their reports.
 
+#include <sys/resource.h>
+
 #include <pugixml.hpp>
 
 #include "image/read.h"
@@ -135,6 +137,22 @@ TEST_F(Gate, ApproveClearsWhatAKilledRunLeft) {
     EXPECT_FALSE(fs::exists("refs/shiny/.matprev-0badc0de.part"));
     EXPECT_TRUE(fs::exists("refs/shiny/mine.part"));
 }
+
+// The address sanitizer holds on to freed memory.
+#ifndef __SANITIZE_ADDRESS__
+TEST_F(Gate, MemoryDoesNotGrowWithTheReportedCases) {
+    const auto peak_kilobytes = [](int cases) {
+        for (int i = 0; i < cases; ++i)
+            write(fmt::format("looks/m{}.json", i), R"({"model": "lambert"})");
+        test(1, "--size 2 --threads 1");
+        rusage usage{};
+        getrusage(RUSAGE_CHILDREN, &usage);
+        return usage.ru_maxrss;
+    };
+    const auto few = peak_kilobytes(8);
+    EXPECT_LT(peak_kilobytes(80) - few, 10'000);
+}
+#endif
 
 TEST_F(Gate, ATurntableIsComparedFrameByFrame) {
     establish("--frames 3");

@@ -33,6 +33,10 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
+# OpenImageIO asks for fmt as headers alone, which doubles the time to compile every file that
+# formats text. fmt's library is linked anyway.
+set_target_properties(fmt::fmt-header-only PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")
+
 add_subdirectory(src)
 
 # Only what nearly every file includes: each header here slows the files that do without it.

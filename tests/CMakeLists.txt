@@ -12,7 +12,8 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM host_sources ${kernel_sources})
 add_executable(host_tests ${host_sources})
 target_include_directories(host_tests PRIVATE .)
-target_compile_options(host_tests PRIVATE -O1)
+# Optimising these takes longer than running them.
+target_compile_options(host_tests PRIVATE -O0)
 target_precompile_headers(host_tests PRIVATE ${common_headers} <gtest/gtest.h> <nlohmann/json.hpp>)
 target_compile_definitions(host_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" NM="${CMAKE_NM}")

@@ -31,11 +31,11 @@ public:
     /// and `disk` records them whether it is made or found.
     template <class Make>
     auto get(const std::string& key, Disk& disk, Make make) {
-        using Value = const decltype(make(disk));
-        if (auto found = find(key, disk)) return std::static_pointer_cast<Value>(std::move(found));
+        using Made = const decltype(make(disk));
+        if (auto found = find(key, disk)) return std::static_pointer_cast<Made>(std::move(found));
         Disk own = disk.blank();
         try {
-            auto value = std::make_shared<Value>(make(own));
+            auto value = std::make_shared<Made>(make(own));
             disk.merge(own);
             keep({key, value, value->bytes(), own});
             return value;

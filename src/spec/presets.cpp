@@ -31,6 +31,13 @@ std::span<const Preset> presets() {
          .nadir = {0.2f, 0.2f, 0.2f},
          .glows = {{-40, 50, 35, 35, 1, {1.1f, 1.07f, 1}}},
          .key_lights = {}},
+        // A new Unity scene's light, as its camera sees it, under a likeness of its sky.
+        {.name = "unity",
+         .zenith = {0.11f, 0.18f, 0.34f},
+         .horizon = {0.24f, 0.29f, 0.36f},
+         .nadir = {0.12f, 0.105f, 0.095f},
+         .glows = {},
+         .key_lights = {{30, 50, 0, {1, 0.9047f, 0.6724f}}}},
     };
     return all;
 }

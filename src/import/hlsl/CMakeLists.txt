@@ -27,3 +27,4 @@ foreach(name HLSLSupport UnityShaderVariables UnityCG AutoLight Lighting UnityPB
 endforeach()
 file(CONFIGURE OUTPUT stand_ins.cginc CONTENT "@stand_ins@" @ONLY)
 embed_text(matprev_host ${CMAKE_CURRENT_BINARY_DIR}/stand_ins.cginc stand_ins)
+embed_text(matprev_host ${CMAKE_CURRENT_SOURCE_DIR}/include/Universal.hlsl universal_stand_in)

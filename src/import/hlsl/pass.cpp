@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <stand_ins.h>
+#include <universal_stand_in.h>
 
 #include <mutex>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "base/lists.h"
 #include "import/hlsl/compiler.h"
 #include "import/hlsl/macro_guard.h"
 #include "import/hlsl/spirv.h"
+#include "import/unity/project.h"
 
 namespace matprev {
 namespace {
@@ -27,7 +30,8 @@ const ShaderCompiler& compiler() {
 
 /// The stand-ins are always in place, so including one of Unity's files adds nothing.
 bool is_unity_include(const std::string& written) {
-    static constexpr std::array<std::string_view, 16> names{"autolight",
+    static constexpr std::array<std::string_view, 17> names{"autolight",
+                                                            "tessellation",
                                                             "hlslsupport",
                                                             "lighting",
                                                             "unitycg",
@@ -46,6 +50,19 @@ bool is_unity_include(const std::string& written) {
     const fs::path file = lowercase(written);
     return file.extension() == ".cginc" && !file.has_parent_path() &&
            contains(names, file.stem().string());
+}
+
+bool is_pipeline_include(const std::string& written) {
+    return written.find("com.unity.render-pipelines") != std::string::npos ||
+           written.find("com.unity.shadergraph") != std::string::npos;
+}
+
+/// glslang knows only the plain directive.
+std::string for_preprocessor(std::string text) {
+    constexpr std::string_view directive = "include_with_pragmas";
+    for (size_t at = 0; (at = text.find(directive, at)) != std::string::npos;)
+        text.replace(at, directive.size(), "include");
+    return text;
 }
 
 /// The files of one pass. The compiler knows them by their index.
@@ -70,8 +87,8 @@ public:
     std::vector<std::string> files;
     std::string problem;
     MacroGuard guard;
+    bool universal = false;  ///< The stand-in for URP has been included.
 
-private:
     /// Beside the includer, beside the shader, or from the project's folder, as in "Assets/...".
     std::optional<fs::path> locate(const std::string& written, const fs::path& includer) const {
         std::vector<fs::path> folders{includer.parent_path(), fs::path(files[1]).parent_path()};
@@ -84,16 +101,15 @@ private:
             fs::path file = disk_.resolve(folder, written);
             if (disk_.exists(file) && !disk_.is_folder(file)) return file;
         }
-        return {};
+        return find_in_package(written, includer, disk_);
     }
 
+private:
     IncludedFile open(const std::string& written, const fs::path& includer, size_t depth) {
-        if (written.find("com.unity.render-pipelines") != std::string::npos ||
-            written.find("com.unity.shadergraph") != std::string::npos) {
-            throw Error(
-                "URP, HDRP and Shader Graph shaders are not supported\n  only the built-in "
-                "pipeline's are");
-        }
+        if (written.find("com.unity.render-pipelines.high-definition") != std::string::npos)
+            throw Error(std::string(hdrp_refusal));
+        if (is_pipeline_include(written))
+            return {"0", std::exchange(universal, true) ? "\n" : universal_stand_in};
         if (depth > max_include_depth) {
             throw Error(
                 fmt::format("\"{}\" includes itself, directly or through other files\n"
@@ -104,11 +120,13 @@ private:
             throw Error(fmt::format("more than {} files are included", max_includes));
         const auto file = locate(written, includer);
         if (!file && is_unity_include(written)) return {"0", "\n"};
+        if (!file && written == "UnityUI.cginc")
+            throw Error("this shader is meant for the interface, not for objects");
         if (!file) {
             throw Error(fmt::format("cannot find the include \"{}\"\n  its path is relative to {}",
                                     excerpt(written), includer.string()));
         }
-        std::string text = read_shader_source(*file, disk_) + "\n";
+        std::string text = for_preprocessor(read_shader_source(*file, disk_)) + "\n";
         require_ascii(text, file->string(), 1);
         if (const size_t once = text.find("#pragma once"); once != std::string::npos) {
             text.erase(once, std::string_view("#pragma once").size());
@@ -153,7 +171,7 @@ TranslationUnit preprocess(const fs::path& file, const Pass& pass, const PassOpt
     source += stand_ins;
     for (const CodeBlock& block : pass.code) {
         require_ascii(block.text, file.string(), block.line);
-        source += fmt::format("#line {} \"1\"\n{}\n", block.line, block.text);
+        source += fmt::format("#line {} \"1\"\n{}\n", block.line, for_preprocessor(block.text));
     }
     Includes includes(file, context.disk);
     at_place(file.string(), [&] { includes.guard.add(source); });
@@ -210,6 +228,8 @@ Pragmas pragmas_of(const Pass& pass) {
     for (const CodeBlock& block : pass.code) {
         const std::vector<Token> tokens = tokenize(block.text);
         for (size_t i = 0; i + 2 < tokens.size(); ++i) {
+            if (tokens[i + 1].text == "include_with_pragmas")
+                pragmas.push_back({tokens[i + 1].text, tokens[i + 2].content()});
             if (tokens[i].text != "#" || tokens[i + 1].text != "pragma") continue;
             std::vector<std::string> words{tokens[i + 2].text};
             for (size_t k = i + 3; k < tokens.size() && tokens[k].line == tokens[i].line; ++k) {
@@ -223,6 +243,16 @@ Pragmas pragmas_of(const Pass& pass) {
         }
     }
     return pragmas;
+}
+
+Pragmas included_pragmas(const fs::path& file, const Pragmas& pragmas, Disk& disk) {
+    Pass included;
+    for (const Words& words : pragmas) {
+        if (words[0] != "include_with_pragmas" || is_pipeline_include(words.back())) continue;
+        if (const auto found = Includes(file, disk).locate(words.back(), file))
+            included.code.push_back({read_shader_source(*found, disk), 1});
+    }
+    return pragmas_of(included);
 }
 
 CompiledPass compile_pass(const fs::path& file, const Pass& pass, const PassOptions& options,

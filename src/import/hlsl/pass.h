@@ -10,10 +10,12 @@ namespace matprev {
 
 class Spirv;
 
-/// The words that follow `#pragma` on each such line of a pass.
+/// The words that follow `#pragma` on each such line of a pass, or `#` for include_with_pragmas.
 using Pragmas = std::vector<std::vector<std::string>>;
 
 Pragmas pragmas_of(const Pass& pass);
+/// Those of the files that `pragmas` include from `file`.
+Pragmas included_pragmas(const fs::path& file, const Pragmas& pragmas, Disk& disk);
 
 struct PassOptions {
     std::vector<std::string> defined;  ///< Macros.

@@ -44,7 +44,6 @@ public:
         view_.faceted = compiled_.base.harness.has_vertex_stage && !shader_.bumpy ? programs(true)
                                                                                   : view_.smooth;
         runner_.report_moved_vertices(compiled_, result_.warnings);
-        result_.textures = material_.textures;
     }
 
 private:
@@ -82,7 +81,8 @@ private:
             more = shown(further);
             append(more, further.at("matprev_light_buffer"));
         } else {
-            more = added({.light = Light::given, .shadowed = true});
+            // The built-in pipeline draws further lights only in a ForwardAdd pass.
+            more = compiled_.universal ? added({.light = Light::given, .shadowed = true}) : black_;
             append(more, Values(4, zero_));
         }
         return outputs;
@@ -153,7 +153,38 @@ private:
         outputs[size_t(Section::reflection)] = reflection_;
         outputs[size_t(Section::wrapped)] = wrapped_;
         if (!faceted_) outputs[size_t(Section::shapes)] = shapes_;
+        if (shader_.decoded) decode(outputs);
         return outputs;
+    }
+
+    /// Takes a Gamma project's colours into linear light. Under a punctual light the surface shows
+    /// what the engine would. Other light is reflected with the decoded albedo.
+    void decode(SectionOutputs& outputs) const {
+        Values& point = outputs[size_t(Section::point)];
+        const Values glow = first(point, 3);
+        const Values albedo = each(Op::maximum, saturate(albedo_), Values{one_.like(1e-3f)});
+        const Values gain = componentwise(from_srgb, albedo) / albedo;
+        for (const Section section : {Section::response, Section::wrapped}) {
+            Values& colors = outputs[size_t(section)];
+            for (size_t i = 0; i < colors.size(); ++i)
+                colors[i] = from_srgb(glow[i % 3] + colors[i]) - from_srgb(glow[i % 3]);
+        }
+        outputs[size_t(Section::reflection)] = reflection_ * gain;
+        std::ranges::copy(componentwise(from_srgb, glow), point.begin() + PointOutput::emission);
+        std::ranges::copy(albedo_ * gain, point.begin() + PointOutput::albedo);
+    }
+
+    /// Lists the textures that `bytecode` reads, and numbers them by that list.
+    void list_textures(Bytecode& bytecode) {
+        for (std::vector<Instruction>& section : bytecode.code) {
+            for (Instruction& step : section) {
+                if (step.op != Op::texture && step.op != Op::texel_size) continue;
+                const auto [entry, is_new] =
+                    texture_numbers_.try_emplace(step.immediate, uint32_t(result_.textures.size()));
+                if (is_new) result_.textures.push_back(material_.textures[step.immediate]);
+                step.immediate = entry->second;
+            }
+        }
     }
 
     /// Two runs never share a loop, so their difference is not known to be 0.
@@ -181,8 +212,9 @@ private:
         outputs[size_t(Purpose::path)] = path(point);
         std::array<ShaderProgram, size_t(Purpose::count)> views;
         for (size_t purpose = 0; purpose < views.size(); ++purpose) {
-            views[purpose] =
-                result_.bytecode_.emplace_back(schedule(graph_, outputs[purpose])).view();
+            Bytecode& bytecode = result_.bytecode_.emplace_back(schedule(graph_, outputs[purpose]));
+            list_textures(bytecode);
+            views[purpose] = bytecode.view();
             result_.uses |= views[purpose].uses;
         }
         return views;
@@ -203,6 +235,7 @@ private:
     Value glossy_share_;
     Values normal_, reflection_, albedo_, wrapped_, shapes_;
     size_t smooth_term_count_ = 0;
+    std::map<uint32_t, uint32_t> texture_numbers_;
 };
 
 ShaderPrograms::ShaderPrograms(const UserShader& shader, const CompiledShader& compiled)

@@ -7,6 +7,8 @@ namespace {
 
 using Member = InputRegister::Vertex;
 
+constexpr float grab_slot = -1;  ///< As HLSLSupport.cginc knows it.
+
 Values joined(Values values, const Values& more) {
     append(values, more);
     return values;
@@ -76,6 +78,8 @@ void Runner::bind_object() {
     // View space is right-handed in Unity too.
     shared_["unity_MatrixV"] =
         to_unity_matrix(graph_.inputs(InputRegister::world_to_view, 12), false);
+    for (const std::string& name : shader_.lab.grab_textures)
+        shared_[name] = {graph_.constant(grab_slot)};
     shared_["matprev_screen"] = graph_.inputs(InputRegister::screen, 3);
     shared_["matprev_time"] = {graph_.constant(shader_.seconds)};
     shared_["_WorldSpaceCameraPos"] = mirrored(graph_.inputs(InputRegister::eye, 3));
@@ -84,7 +88,9 @@ void Runner::bind_object() {
 
 /// The members of a matprev_Vertex.
 Values Runner::vertex(Register start) {
-    Values members = graph_.inputs(start, Member::weights);
+    Values members =
+        joined(graph_.inputs(start, Member::weights),
+               graph_.inputs(start + Member::second_uv, Member::size - Member::second_uv));
     for (const size_t x : {Member::position, Member::normal, Member::tangent})
         members[x] = -members[x];
     // A mirror reverses cross products.
@@ -144,7 +150,11 @@ Values Runner::call(std::string_view name, const std::vector<Values>& arguments,
     const Values& head = arguments[0];
     if (name == "ddx" || name == "ddy") return derivative(head, name == "ddx" ? 0 : 1);
     if (name == "texture") return sampler_.sample(head[0], arguments.at(1), arguments.at(2)[0]);
-    if (name == "cube") return sampler_.sample_cube(head[0], arguments.at(1));
+    if (name == "cube") return sampler_.sample_cube(head[0], arguments.at(1), arguments.at(2)[0]);
+    if (name == "varies") return {head[0].like(dot(head, head).constant() ? 0 : 1)};
+    if (name == "has") return {head[0].like(sampler_.has_image(head[0]) ? 1 : 0)};
+
+    if (name == "irradiance") return sampler_.surroundings(Op::ambient, head);
     if (name == "ambient") {
         if (conditions.ambient != Conditions::Ambient::given) return Values(4, graph_.constant(1));
         return sampler_.surroundings(Op::ambient, head);

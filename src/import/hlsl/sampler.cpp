@@ -12,6 +12,14 @@ ParamKind kind_of(const Property& property) {
     return data ? ParamKind::number : ParamKind::color;
 }
 
+/// As Unity reads a colour that it converts to linear.
+float to_linear(float stored) { return stored < 1 ? decode_srgb(stored) : std::pow(stored, 2.2f); }
+
+/// Unity's Color.grayscale.
+Value grey_of(const Values& texel) {
+    return texel[0] * 0.299f + texel[1] * 0.587f + texel[2] * 0.114f;
+}
+
 }  // namespace
 
 Values mirrored(Values vector) {
@@ -20,14 +28,13 @@ Values mirrored(Values vector) {
 }
 
 Values ShaderSampler::constants(const Property& property) {
-    const bool is_color = property.kind == Property::Kind::color || property.gamma ||
-                          (property.is_image() && !property.data);
+    const bool is_color = (property.kind == Property::Kind::color && !property.hdr) ||
+                          property.gamma || (property.is_image() && !property.data);
     Values values;
     for (const float number : property.value) {
         const bool decode =
             is_color && shader_.color_space == ColorSpace::linear && values.size() < 3;
-        values.push_back(
-            graph_.graph.constant(decode && number != 1 ? decode_srgb(number) : number));
+        values.push_back(graph_.graph.constant(decode ? to_linear(number) : number));
     }
     return values;
 }
@@ -56,7 +63,52 @@ Values ShaderSampler::sample(Value slot, const Values& uv, Value level) {
         return constants(unset);
     }
     if (!property->image) return constants(*property);
-    return look_up(*property, *property->image, uv, level);
+    Values texel = property->bumpiness ? normal_from_height(*property, *property->image, uv, level)
+                                       : look_up_color(*property, *property->image, uv, level);
+    const Value one = level.like(1);
+    if (property->flip_green) texel[1] = 1 - texel[1];
+    if (property->layout == TexelLayout::normal_in_ag) return {one, texel[1], one, texel[0]};
+    if (property->layout == TexelLayout::normal_in_both) texel[3] = texel[0];
+    if (property->layout == TexelLayout::opaque) texel[3] = one;
+    if (property->layout == TexelLayout::alpha_from_grey) {
+        const bool was_decoded =
+            kind_of(*property) == ParamKind::color && shader_.color_space == ColorSpace::linear;
+        texel[3] = grey_of(was_decoded ? componentwise(to_srgb, texel) : texel);
+    }
+    return texel;
+}
+
+bool ShaderSampler::has_image(Value slot) const {
+    const Property* property = property_in(slot);
+    return property != nullptr && property->image;
+}
+
+/// A linear picture decodes its colours, and a shader in gamma wants them as they were.
+Values ShaderSampler::encoded(Values color) const {
+    for (size_t i = 0; i < 3 && shader_.decoded; ++i) color[i] = to_srgb(color[i]);
+    return color;
+}
+
+Values ShaderSampler::look_up_color(const Property& property, const TextureSpec& image,
+                                    const Values& uv, Value level) {
+    const Values texel = look_up(property, image, uv, level);
+    return kind_of(property) == ParamKind::color ? encoded(texel) : texel;
+}
+
+/// Create from Grayscale. At a Bumpiness of 1, a rise of two levels for each texel is a slope of 1.
+Values ShaderSampler::normal_from_height(const Property& property, const TextureSpec& image,
+                                         const Values& uv, Value level) {
+    const Values size = texel_size(property);
+    const Value zero = level.like(0);
+    const auto slope = [&](const Values& step) {
+        const Value rise = grey_of(look_up(property, image, uv + step, level)) -
+                           grey_of(look_up(property, image, uv - step, level));
+        return rise * (property.bumpiness.value_or(0) * 255 / 4);
+    };
+    Values texel =
+        normalize({-slope({size[0], zero}), -slope({zero, size[1]}), zero.like(1)}) * 0.5f + 0.5f;
+    texel.push_back(zero.like(1));
+    return texel;
 }
 
 Values ShaderSampler::look_up(const Property& property, const TextureSpec& image, const Values& uv,
@@ -82,7 +134,7 @@ Values ShaderSampler::look_up(const Property& property, const TextureSpec& image
 }
 
 /// A cube map's image is laid out as an environment's is. Without one, it shows the scene's.
-Values ShaderSampler::sample_cube(Value slot, const Values& direction) {
+Values ShaderSampler::sample_cube(Value slot, const Values& direction, Value level) {
     const Property* property = property_in(slot);
     if (property == nullptr || !property->image) return surroundings(Op::environment, direction);
     const Value x = direction[0], y = direction[1], z = direction[2];
@@ -91,11 +143,11 @@ Values ShaderSampler::sample_cube(Value slot, const Values& direction) {
     TextureSpec image = *property->image;
     image.sampler.wrap_u = Wrap::repeat;
     image.sampler.wrap_v = Wrap::clamp;
-    return look_up(*property, image, {u, v}, v.like(0));
+    return look_up_color(*property, image, {u, v}, level);
 }
 
 Values ShaderSampler::surroundings(Op op, const Values& direction) {
-    return graph_.graph.fetch(op, -direction.at(0), direction.at(1), direction.at(2));
+    return encoded(graph_.graph.fetch(op, -direction.at(0), direction.at(1), direction.at(2)));
 }
 
 }  // namespace matprev

@@ -19,7 +19,8 @@ public:
     Values texel_size(const Property& property);
     /// A negative `level` asks for the one that suits the pixel.
     Values sample(Value slot, const Values& uv, Value level);
-    Values sample_cube(Value slot, const Values& direction);
+    Values sample_cube(Value slot, const Values& direction, Value level);
+    bool has_image(Value slot) const;
     /// For Op::environment or Op::ambient.
     Values surroundings(Op op, const Values& direction);
 
@@ -27,6 +28,12 @@ private:
     const Property* property_in(Value slot) const;
     Values look_up(const Property& property, const TextureSpec& image, const Values& uv,
                    Value level);
+
+    Values look_up_color(const Property& property, const TextureSpec& image, const Values& uv,
+                         Value level);
+    Values normal_from_height(const Property& property, const TextureSpec& image, const Values& uv,
+                              Value level);
+    Values encoded(Values color) const;
 
     const UserShader& shader_;
     MaterialGraph& graph_;

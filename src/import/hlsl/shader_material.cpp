@@ -6,12 +6,16 @@
 
 #include "base/lists.h"
 #include "import/hlsl/standard.h"
+#include "import/unity/shader_graph.h"
+#include "import/unity/stock.h"
+#include "import/unity/texture.h"
 
 namespace matprev {
 namespace {
 
 using Kind = Property::Kind;
 
+constexpr std::array<std::string_view, 2> color_space_names{"linear", "gamma"};
 constexpr size_t max_numbers = 1024, max_keywords = 256;
 constexpr Range color_range{-1e4, 1e4};
 
@@ -66,7 +70,7 @@ public:
 
     MaterialSpec read() {
         read_source();
-        shader_.color_space = render_.color_space;
+        choose_lighting();
         shader_.bumpy = node_.find("normal") != nullptr || node_.find("height") != nullptr;
         fields_.read("time", shader_.seconds, to_number, Range{-1e6, 1e6});
         fields_.with("keywords", [&](const Node& list) {
@@ -80,6 +84,7 @@ public:
         Fields values(*given, problems_);
         for (Property& property : shader_.lab.properties)
             values.with(property.name, [&](const Node& value) { set(property, value); });
+        add_default_images();
         compiled_ = compile_shader(shader_, context_);
         read_uniforms(values);
         values.reject_others(shader_.lab.file.filename().string());
@@ -104,6 +109,31 @@ private:
         warnings_.push_back(fmt::format("{}: {}", place, message));
     }
 
+    /// Forward shading is the engine's, in the picture's colour space. Under path shading a Gamma
+    /// project's shader still computes in gamma, but a stock one only multiplies, and need not.
+    void choose_lighting() {
+        ColorSpace project = ColorSpace::linear;
+        fields_.read("color_space", project, to_choice, color_space_names);
+        const bool path = render_.shading == Shading::path;
+        shader_.decoded = path && project == ColorSpace::gamma && node_.find("builtin") == nullptr;
+        shader_.color_space = shader_.decoded ? project : render_.color_space;
+        shader_.as_openpbr =
+            path || std::ranges::any_of(
+                        MaterialSpec(context_.models, "openpbr").model->parameters,
+                        [&](const ParamInfo& info) { return node_.find(info.name) != nullptr; });
+    }
+
+    void add_default_images() {
+        for (Property& property : shader_.lab.properties) {
+            if (property.image || property.default_image.empty()) continue;
+            if (const auto file =
+                    find_image(property.default_image, property.name, shader_.lab.file, context_))
+                import_texture(property,
+                               {.file = *file, .place = shader_.lab.file.string(), .offset = {}},
+                               context_);
+        }
+    }
+
     MaterialSpec own_model() {
         spec_->programs = std::make_unique<ShaderPrograms>(shader_, compiled_);
         MaterialSpec material(spec_->model);
@@ -118,20 +148,25 @@ private:
     }
 
     void read_source() {
+        if (const Node* builtin = node_.find("builtin");
+            builtin != nullptr && node_.find("file") == nullptr) {
+            fields_.with("builtin", to_text);
+            const auto names = stock_shader_names();
+            shader_.lab = read_stock_shader(names[to_choice(*builtin, names)]);
+            return;
+        }
         const Node *file = node_.find("file"), *lighting = node_.find("lighting");
         if (file == nullptr)
             node_.fail("the material names no shader", R"(add "file": "Toon.shader")");
         for (const char* key : {"file", "lighting"}) fields_.with(key, to_text);
         const std::string extension = extension_of(to_path(*file, context_.disk));
-        if (extension == ".shadergraph")
-            file->fail("Shader Graph is not supported", "give a .shader or .cginc file");
 
         const fs::path path = to_file(*file, context_.disk);
-        if (extension == ".shader") {
+        if (extension == ".shader" || extension == ".shadergraph") {
             if (lighting != nullptr)
                 lighting->fail("a .shader file names its own lighting",
                                "remove \"lighting\", or give a .cginc file");
-            shader_.lab = read_shaderlab(path, context_.disk);
+            shader_.lab = read_shader_file(path, context_);
         } else if (lighting == nullptr || to_text(*lighting).empty()) {
             file->fail("the material does not say which lighting function to use",
                        R"(for LightingToon, add "lighting": "Toon")");
@@ -152,12 +187,19 @@ private:
             property.value = to_numbers(vector != nullptr ? *vector : node, any_number);
         } else if (property.kind == Kind::color) {
             property.value = to_stored_color(node);
+            // A list is what Unity stores, and the other forms say which colour is meant.
+            const bool is_named = node.is(Node::Kind::text) || node.is(Node::Kind::object);
+            for (size_t i = 0;
+                 i < 3 && is_named && property.hdr && shader_.color_space == ColorSpace::linear;
+                 ++i)
+                property.value[i] = decode_srgb(property.value[i]);
         } else {
             const double number =
                 node.is(Node::Kind::flag) ? node.number : to_number(node, any_number);
             property.value = {float(number)};
             if (const auto& range = property.range;
-                range && (float(number) < range->low || float(number) > range->high))
+                range && !shader_.lab.generated &&
+                (float(number) < range->low || float(number) > range->high))
                 warn(node.place.describe(), fmt::format("{:g} is outside Range({:g}, {:g})", number,
                                                         range->low, range->high));
         }
@@ -176,7 +218,7 @@ private:
         }
         Fields fields(node, problems_);
         if (node.find("texture") != nullptr)
-            add_image(property, read_texture(node, fields, context_.disk));
+            add_image(property, read_texture(node, fields, context_.disk), node);
         // These count even without an image, because the shader reads them.
         fields.read("tiling", property.tiling, to_pair, uv_range);
         fields.read("offset", property.offset, to_pair, uv_range);
@@ -185,11 +227,18 @@ private:
         fields.reject_others("a shader's texture");
     }
 
-    /// The shader applies tiling and offset itself.
-    static void add_image(Property& property, TextureSpec texture) {
+    /// What `node` gives comes before Unity's import settings.
+    void add_image(Property& property, TextureSpec texture, const Node& node) {
         property.tiling = std::exchange(texture.tiling, {1, 1});
         property.offset = std::exchange(texture.offset, {});
-        property.image = std::move(texture);
+        import_texture(property, texture, context_);
+        if (!property.image) return;
+        Sampler& sampler = property.image->sampler;
+        if (node.find("wrap") != nullptr) {
+            sampler.wrap_u = texture.sampler.wrap_u;
+            sampler.wrap_v = texture.sampler.wrap_v;
+        }
+        if (node.find("filter") != nullptr) sampler.nearest = texture.sampler.nearest;
     }
 
     Property& add_property(const std::string& name, Kind kind, std::vector<float> value) {
@@ -220,9 +269,19 @@ private:
             if (shader_.lab.find(name) != nullptr || name.starts_with(surface_prefix) ||
                 belongs_to_texture(name))
                 continue;
+            if (contains(shader_.lab.grab_textures, name)) {
+                if (uniform.required)
+                    warn(uniform.place,
+                         fmt::format("{} shows only the environment, not objects", name));
+                continue;
+            }
             const Kind kind = kind_of(uniform.variable);
             const bool is_image = kind == Kind::texture || kind == Kind::cube;
-            if (is_image) add_property(name, kind, default_texel("")).data = names_normal_map(name);
+            // Nothing lies behind the object.
+            const bool is_depth = name == "_CameraDepthTexture";
+            if (is_image)
+                add_property(name, kind, default_texel(is_depth ? "white" : "")).data =
+                    names_normal_map(name);
             const bool is_set = values.with(name, [&](const Node& value) {
                 const bool negative = std::ranges::any_of(
                     value.children, [](const Node& item) { return item.number < 0; });
@@ -231,7 +290,7 @@ private:
                                    name, kind == Kind::color && negative ? Kind::vector : kind, {}),
                     value);
             });
-            if (!is_set && uniform.required && kind != Kind::cube) {
+            if (!is_set && uniform.required && kind != Kind::cube && !is_depth) {
                 warn(uniform.place.empty() ? compiled_.place : uniform.place,
                      fmt::format("nothing sets {}, so it is {}; give it under \"properties\"", name,
                                  is_image ? "grey" : "0"));
@@ -249,7 +308,11 @@ private:
                 value.fail("a shader's colour takes no \"low\"", "use \"tint\" alone");
         });
         Property& map = add_property("matprev_map", Kind::texture, default_texel("white"));
-        if (color.texture) add_image(map, *color.texture);
+        map.image = color.texture;
+        if (map.image) {
+            map.tiling = std::exchange(map.image->tiling, {1, 1});
+            map.offset = std::exchange(map.image->offset, {});
+        }
 
         const Node none = Node::make(Node::Kind::object, node_.place);
         const Node* given = &none;
@@ -310,6 +373,13 @@ MaterialSpec read_shader_material(const Node& node, const RenderSettings& render
 }
 
 void load_shaders(SceneSpec& scene, const LoadContext& context) {
+    for_each_material(scene, [&render = scene.render](const MaterialSpec& material) {
+        const Node* project =
+            material.shader_node ? material.shader_node->find("color_space") : nullptr;
+        if (project != nullptr && project->text == "gamma" && render.shading == Shading::forward &&
+            !render.color_space_chosen)
+            render.color_space = ColorSpace::gamma;
+    });
     Problems problems;
     const auto load = [&](MaterialSpec& material) {
         if (!material.shader_node) return;
@@ -326,7 +396,7 @@ void check_other_color_space(const SceneSpec& scene, Models models) {
     Cache cache;
     Warnings unused;
     for_each_material(scene, [&](const MaterialSpec& material) {
-        if (!material.shader) return;
+        if (!material.shader || material.shader->shader.lab.generated) return;
         UserShader shader = material.shader->shader;
         shader.color_space =
             shader.color_space == ColorSpace::gamma ? ColorSpace::linear : ColorSpace::gamma;

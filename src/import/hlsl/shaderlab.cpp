@@ -19,17 +19,38 @@ std::string uppercase(std::string text) {
     return text;
 }
 
+enum class Pipeline : uint8_t { built_in, universal, high_definition };
+
+void mark_normal_map(Property& property) {
+    property.data = true;
+    property.layout = TexelLayout::normal_in_both;
+}
+
+/// Keeps what an attribute says about the inspector. `words` are its name and its arguments.
+void describe_control(const Words& words, Property& property) {
+    const std::string name = lowercase(words[0]);
+    if (name == "header" && words.size() > 1) property.header = words[1];
+    if (name == "tooltip" && words.size() > 1) property.tooltip = words[1];
+    property.hidden = property.hidden || name == "hideininspector";
+    property.toggle = property.toggle || name.find("toggle") != std::string::npos;
+    property.integer = property.integer || name == "intrange";
+    for (size_t i = 1; name == "keywordenum" && i < words.size(); ++i)
+        property.options.emplace_back(words[i], float(i - 1));
+    for (size_t i = 2; name == "enum" && i < words.size(); i += 2)
+        property.options.emplace_back(words[i - 1], std::strtof(words[i].c_str(), nullptr));
+}
+
 /// What a SubShader holds.
 struct SubShader {
     std::vector<Pass> passes;
     Warnings warnings;
-    std::string refusal;
+    Pipeline pipeline = Pipeline::built_in;
 };
 
 class Reader {
 public:
-    Reader(const fs::path& file, Disk& disk)
-        : text_(read_shader_source(file, disk)), tokens_(tokenize(text_)) {
+    Reader(std::string text, const fs::path& file)
+        : text_(std::move(text)), tokens_(tokenize(text_)) {
         lab_.file = file;
         end_.line = tokens_.empty() ? 1 : tokens_.back().line;
     }
@@ -42,20 +63,17 @@ public:
         next();
         Pass state;
         read_block(state, 0);
-        const auto usable = std::ranges::find_if(subshaders_, [](const SubShader& subshader) {
-            return subshader.refusal.empty() && !subshader.passes.empty();
-        });
-        // A later SubShader is a fallback for old hardware, unless the first is another pipeline's.
-        if (!subshaders_.empty() && !subshaders_[0].refusal.empty() &&
-            (usable == subshaders_.end() || !other_pipeline_)) {
-            throw Error(subshaders_[0].refusal);
-        }
+        std::erase_if(subshaders_,
+                      [](const SubShader& subshader) { return subshader.passes.empty(); });
+        const auto usable = std::ranges::min_element(subshaders_, {}, &SubShader::pipeline);
         if (usable == subshaders_.end()) {
             throw Error(
-                fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and "
-                            "UsePass are not supported",
+                fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and UsePass "
+                            "are not supported",
                             lab_.file.string()));
         }
+        if (usable->pipeline == Pipeline::high_definition)
+            throw Error(fmt::format("{}: {}", lab_.file.string(), hdrp_refusal));
         lab_.passes = usable->passes;
         lab_.warnings = usable->warnings;
         for (Pass& pass : lab_.passes)
@@ -143,7 +161,10 @@ private:
             return words.size() > 1 ? words[1] : prefix + suffix;
         };
         if (name == "gamma") property.gamma = true;
-        if (name == "normal") property.data = true;
+        if (name == "hdr") property.hdr = true;
+        if (name == "normal") mark_normal_map(property);
+        if (name == "formerly") property.former_name = keyword("");
+        describe_control(words, property);
         if (name == "toggle" || name == "materialtoggle") property.keywords = {"", keyword("ON")};
         if (name == "toggleoff") property.keywords = {keyword("OFF"), ""};
         if (name != "keywordenum") return;
@@ -165,6 +186,7 @@ private:
                  "use Color, Vector, Float, Int, Range(low, high), 2D or Cube");
         }
         property.kind = found->second;
+        property.integer = found->first.starts_with("int");
         if (found->first != "range") return;
         expect("(");
         const float low = this->number();
@@ -178,8 +200,8 @@ private:
         if (property.is_image()) {
             const std::string name = lowercase(next().content());
             property.value = default_texel(name);
-            property.data = property.data || name == "bump" || name == "lineargray" ||
-                            names_normal_map(property.name);
+            property.data = name.starts_with("lineargr") || names_normal_map(property.name);
+            if (name == "bump") mark_normal_map(property);
             if (peek().text == "{") skip_braces();
         } else if (accept("(")) {
             property.value = {number()};
@@ -202,6 +224,7 @@ private:
             Property property;
             property.name = name.text;
             expect("(");
+            if (peek().is_string()) property.label = peek().content();
             while (!accept(",")) next();
             read_type(property);
             expect(")");
@@ -237,10 +260,6 @@ private:
         return subshaders_.back();
     }
 
-    void refuse(std::string_view message) {
-        if (subshader().refusal.empty()) subshader().refusal = located(message);
-    }
-
     void ignore(std::string_view what) {
         subshader().warnings.push_back(located(fmt::format("{} is ignored", what)));
     }
@@ -252,11 +271,27 @@ private:
             if (!accept("=")) continue;
             const std::string value = lowercase(next().content());
             if (key == "lightmode") state.light_mode = value;
-            if ((key == "renderpipeline" && !value.empty()) || value == "universalforward") {
-                other_pipeline_ = other_pipeline_ || subshaders_.size() == 1;
-                refuse(
-                    "URP and HDRP shaders are not supported\n  only the built-in pipeline's are");
+            Pipeline& pipeline = subshader().pipeline;
+            if (value.starts_with("hdrender") || value.starts_with("highdefinition")) {
+                pipeline = Pipeline::high_definition;
+            } else if ((key == "renderpipeline" && !value.empty()) ||
+                       (key == "lightmode" && value.starts_with("universal"))) {
+                pipeline = std::max(pipeline, Pipeline::universal);
             }
+        }
+    }
+
+    void read_grab_pass() {
+        expect("{");
+        if (peek().is_string()) lab_.grab_textures.push_back(peek().content());
+        --position_;
+        skip_braces();
+    }
+
+    void read_stencil(Pass& state) {
+        expect("{");
+        while (!accept("}")) {
+            if (lowercase(next().text) == "comp") state.stencil_test = state_value();
         }
     }
 
@@ -278,17 +313,17 @@ private:
         } else if (word == "blend") {
             read_blend(state);
         } else if (word == "grabpass") {
-            refuse(
-                "GrabPass is not supported\n  for refraction, use openpbr's transmission_weight");
+            read_grab_pass();
         } else if (word == "usepass") {
             const std::string name = next().content();
             if (!lowercase(name).ends_with("shadowcaster"))
                 ignore(fmt::format("UsePass \"{}\"", excerpt(name)));
         } else if (word == "stencil") {
-            ignore("Stencil");
+            read_stencil(state);
         } else if (word == "blendop" || word == "alphatest" || word == "ztest") {
             const std::string value = state_value();
-            if (value != "add" && value != "off" && value != "lequal" && value != "less")
+            if (!value.starts_with('[') && value != "add" && value != "off" && value != "lequal" &&
+                value != "less")
                 ignore(fmt::format("{} {}", word, excerpt(value)));
         }
     }
@@ -340,7 +375,6 @@ private:
     Token end_;
     ShaderLab lab_;
     std::vector<SubShader> subshaders_;
-    bool other_pipeline_ = false;
 };
 
 }  // namespace
@@ -350,7 +384,13 @@ Property* ShaderLab::find(std::string_view name) {
     return found != properties.end() ? &*found : nullptr;
 }
 
-ShaderLab read_shaderlab(const fs::path& file, Disk& disk) { return Reader(file, disk).read(); }
+ShaderLab parse_shaderlab(std::string text, const fs::path& file) {
+    return Reader(std::move(text), file).read();
+}
+
+ShaderLab read_shaderlab(const fs::path& file, Disk& disk) {
+    return parse_shaderlab(read_shader_source(file, disk), file);
+}
 
 bool names_normal_map(std::string_view name) {
     const std::string lower = lowercase(name);

@@ -8,9 +8,20 @@
 #include "base/disk.h"
 #include "base/files.h"
 #include "base/vector.h"
+#include "spec/load_context.h"
 #include "spec/texture_spec.h"
 
 namespace matprev {
+
+/// How an image's channels reach a shader.
+enum class TexelLayout : uint8_t {
+    plain,
+    opaque,
+    alpha_from_grey,
+    normal_in_ag,   ///< A normal map as Unity imports it: (1, y, 1, x).
+    normal_in_both  ///< One with no import settings, which shaders may read either way: (x, y, z,
+                    ///< x).
+};
 
 /// A value that a material gives its shader: first as declared, and then as set.
 struct Property {
@@ -22,13 +33,26 @@ struct Property {
     std::vector<float> value{0};
     std::optional<Range> range;
     bool gamma = false;  ///< A number or vector that is decoded as a colour is.
+    bool hdr = false;    ///< A colour that is stored linear.
     bool data = false;   ///< A texture that is not colour.
     /// The keyword that each value from 0 up turns on, for a [Toggle] or [KeywordEnum].
     std::vector<std::string> keywords;
 
+    std::string former_name;  ///< Under which older materials hold it.
+
+    // How the inspector shows it.
+    std::string label, header, tooltip;
+    bool hidden = false, toggle = false, integer = false;
+    std::vector<std::pair<std::string, float>> options;
+
     // A texture's image.
     std::optional<TextureSpec> image;
     Float2 tiling{1, 1}, offset;  ///< The shader applies these itself.
+
+    TexelLayout layout = TexelLayout::plain;
+    bool flip_green = false;
+    std::optional<float> bumpiness;  ///< The image is a height map, which becomes a normal map.
+    std::string default_image;       ///< The GUID of one that a Shader Graph names.
 
     bool is_image() const { return kind == Kind::texture || kind == Kind::cube; }
 };
@@ -43,21 +67,30 @@ struct CodeBlock {
 struct Pass {
     std::vector<CodeBlock> code;  ///< What it includes, and last its program.
     std::string light_mode, cull = "back", color_mask = "rgba";
+    std::string stencil_test = "always";
     std::string source_factor = "one", target_factor = "zero";
 
     int line() const { return code.back().line; }
 };
 
-/// A .shader file, with the first SubShader that is meant for the built-in pipeline.
+/// A .shader file, with its first SubShader for the built-in pipeline, or else for URP.
 struct ShaderLab {
     fs::path file;
     std::vector<Property> properties;
     std::vector<Pass> passes;
+    Words grab_textures{"_GrabTexture", "_CameraOpaqueTexture"};  ///< They hold the picture so far.
+    bool generated = false;  ///< The code is ours: a stock shader, or that of a Shader Graph.
     Warnings warnings;
 
     Property* find(std::string_view name);
+    size_t bytes() const { return sizeof(Property) * properties.size() + 8192 * passes.size(); }
 };
 
+inline constexpr std::string_view hdrp_refusal =
+    "code for HDRP is not supported\n  its stock shaders and its Shader Graphs are";
+
+/// `text` is what `clean_shader_source` gave.
+ShaderLab parse_shaderlab(std::string text, const fs::path& file);
 ShaderLab read_shaderlab(const fs::path& file, Disk& disk);
 
 /// Outside Unity, a property's name is often all that says that its image is not colour.

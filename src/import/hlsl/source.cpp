@@ -80,11 +80,14 @@ size_t clean_next(std::string_view text, std::string& clean) {
 
 }  // namespace
 
-std::string read_shader_source(const fs::path& file, Disk& disk) {
-    const std::string text = disk.read_text(file, max_megabytes);
+std::string clean_shader_source(std::string_view text) {
     std::string clean;
     for (std::string_view rest = text; !rest.empty();) rest.remove_prefix(clean_next(rest, clean));
     return clean;
+}
+
+std::string read_shader_source(const fs::path& file, Disk& disk) {
+    return clean_shader_source(disk.read_text(file, max_megabytes));
 }
 
 void require_ascii(std::string_view code, const std::string& file, int line) {

@@ -8,8 +8,9 @@
 
 namespace matprev {
 
-/// A shader or include file without comments, with the same lines. What web pages put in place of
+/// Code without comments, with the same lines. What web pages put in place of
 /// spaces, quotes and minus signs is undone.
+std::string clean_shader_source(std::string_view text);
 std::string read_shader_source(const fs::path& file, Disk& disk);
 
 /// Throws at the first character that HLSL does not allow. `code` starts at `line` of `file`.

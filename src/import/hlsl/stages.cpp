@@ -67,16 +67,19 @@ std::vector<Variable> StageCall::parts(const TranslationUnit& unit,
     return all;
 }
 
-std::string assign(const Variable& target, std::string_view source,
-                   const std::string& source_type) {
+std::string cast(std::string_view source, const std::string& source_type, const std::string& type) {
     const auto width = [](const std::string& type) {
         return type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1;
     };
     const int from = width(source_type);
-    if (target.type == source_type || from >= width(target.type) || from == 1)
-        return fmt::format("{} = ({})({});\n", target.name, target.type, source);
-    return fmt::format("{} = ({})float4({}, {});\n", target.name, target.type, source,
-                       from == 2 ? "0, 1" : "1");
+    if (type == source_type || from >= width(type) || from == 1)
+        return fmt::format("({})({})", type, source);
+    return fmt::format("({})float4({}, {})", type, source, from == 2 ? "0, 1" : "1");
+}
+
+std::string assign(const Variable& target, std::string_view source,
+                   const std::string& source_type) {
+    return fmt::format("{} = {};\n", target.name, cast(source, source_type, target.type));
 }
 
 std::string feed_vertex(const TranslationUnit& unit, const StageCall& call) {
@@ -86,8 +89,9 @@ std::string feed_vertex(const TranslationUnit& unit, const StageCall& call) {
         if (input.semantic == "position") text += assign(input, "at.position", "float3");
         if (input.semantic == "normal") text += assign(input, "at.normal", "float3");
         if (input.semantic == "tangent") text += assign(input, "at.tangent");
-        if (input.semantic == "color") text += assign(input, "1");
-        if (input.semantic.starts_with("texcoord")) text += assign(input, "at.uv", "float2");
+        if (input.semantic == "color") text += assign(input, "at.color");
+        if (input.semantic.starts_with("texcoord"))
+            text += assign(input, input.semantic == "texcoord" ? "at.uv" : "at.uv2", "float2");
     }
     return text;
 }

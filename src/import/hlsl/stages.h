@@ -24,11 +24,14 @@ struct StageCall {
     std::string statement;
 };
 
-/// Cuts or pads a vector or scalar to the type of `target`, as stages are joined.
+/// Cuts or pads a vector or scalar, as stages are joined.
+std::string cast(std::string_view source, const std::string& source_type, const std::string& type);
+/// A statement that casts `source` to `target`.
 std::string assign(const Variable& target, std::string_view source,
                    const std::string& source_type = "float4");
 
-/// Fills a vertex function's inputs from `at`. Every set of UVs is the mesh's one set.
+/// Fills a vertex function's inputs from `at`. Every set of UVs after the first is the mesh's
+/// second.
 std::string feed_vertex(const TranslationUnit& unit, const StageCall& call);
 
 /// `matprev_vertices()`: the `varyings` that `body` sets for `at`, interpolated between the

@@ -21,14 +21,18 @@ MaterialSpec standard_material(const UserShader& shader, const CompiledShader& c
     const Globals run = runner.run(compiled.base, {.faceted = faceted});
     const Coverage coverage(compiled, runner, run, faceted);
 
+    const auto linear = [&](const Values& color) {
+        return shader.decoded ? componentwise(from_srgb, color) : color;
+    };
     MaterialSpec material(models, "openpbr");
     for (const auto& [name, values] : run) {
         if (name.starts_with(parameter_prefix))
-            material.set(name.substr(parameter_prefix.size()), graph, values);
+            material.set(name.substr(parameter_prefix.size()), graph,
+                         name.ends_with("color") ? linear(values) : values);
     }
     material.set(opacity_name, graph, {coverage.culled});
     if (const Values emission = coverage.shown(run); emission != graph->constant({0, 0, 0})) {
-        material.set("emission_color", graph, emission);
+        material.set("emission_color", graph, linear(emission));
         material.set("emission_luminance", graph, graph->constant({nits_at_white}));
     }
     if (const Values normal = normalize(run.at("matprev_normal")); normal != runner.normal()) {

@@ -24,13 +24,15 @@ public:
         }
         input_type_ = surface.parameters[0].type;
         tangent_space_ = std::ranges::any_of(unit.functions, [](const Function& function) {
-            return function.writes_normal && !function.result.name.starts_with("Lighting");
+            return function.writes_normal && !function.stock &&
+                   !function.result.name.starts_with("Lighting");
         });
     }
 
     Harness write() {
         harness_.standard = lighting_.stock && pragma_.lighting.starts_with("Standard") &&
-                            pragma_.final_color.empty();
+                            pragma_.final_color.empty() &&
+                            unit_.function("matprev_set_standard") != nullptr;
         const std::string vertices = pragma_.vertex.empty() ? "" : modified_vertex();
         const std::string surface = pragma_.surface.empty() ? given_surface() : run_surface();
         harness_.text += fmt::format(
@@ -39,8 +41,6 @@ void matprev_main() {{
     matprev_begin();
     {output} o;
     matprev_Vertex at = matprev_point;
-    float2 uv2 = at.uv;
-    float4 color = 1;
     {vertices}
     float3 viewDir = normalize(_WorldSpaceCameraPos - at.position), lightDir = _WorldSpaceLightPos0.xyz;
     matprev_surface_axes = {axes};
@@ -107,15 +107,15 @@ private:
         if (call.locals.empty())
             throw Error(fmt::format("{} must take an inout appdata_full", pragma_.vertex));
         std::string body = call.declarations() + feed_vertex(unit_, call) + call.statement;
-        body += "float3 before = at.position; varyings.uv2 = at.uv; varyings.color = 1;\n";
+        body += "float3 before = at.position;\n";
         for (const Variable& part : leaves(unit_, call.locals[0])) {
             static const std::map<std::string, Variable> targets{
                 {"position", {"float3", "at.position", {}}},
                 {"normal", {"float3", "at.normal", {}}},
                 {"tangent", {"float4", "at.tangent", {}}},
                 {"texcoord", {"float2", "at.uv", {}}},
-                {"texcoord1", {"float2", "varyings.uv2", {}}},
-                {"color", {"float4", "varyings.color", {}}}};
+                {"texcoord1", {"float2", "at.uv2", {}}},
+                {"color", {"float4", "at.color", {}}}};
             if (const auto found = targets.find(part.semantic); found != targets.end())
                 body += assign(found->second, part.name, part.type);
         }
@@ -128,11 +128,10 @@ private:
             varyings.at = at; {})",
                             custom_input_ ? "varyings.custom = v1;" : "");
         harness_.has_vertex_stage = true;
-        harness_.text += vertex_stage(
-            fmt::format("matprev_Vertex at; float2 uv2; float4 color; {} custom;", input_type_),
-            body);
+        harness_.text +=
+            vertex_stage(fmt::format("matprev_Vertex at; {} custom;", input_type_), body);
         return "matprev_Varyings varyings = matprev_vertices(); at = varyings.at; "
-               "at.normal = normalize(at.normal); uv2 = varyings.uv2; color = varyings.color;";
+               "at.normal = normalize(at.normal);";
     }
 
     std::string feed_input(Variable input) {
@@ -149,7 +148,7 @@ private:
                           "float3");
         if (member == "screenPos")
             return assign(input, "ComputeScreenPos(matprev_clip_position())");
-        if (input.semantic == "color") return assign(input, "color");
+        if (input.semantic == "color") return assign(input, "at.color");
 
         const bool numbered = member.size() > 3 && member[2] >= '2' && member[2] <= '4';
         if (!member.starts_with("uv") || member.size() == 2)
@@ -160,7 +159,7 @@ private:
         return fmt::format(
             "if (any({0})) {1}", transform,
             assign(input,
-                   fmt::format("{1} * {0}.xy + {0}.zw", transform, numbered ? "uv2" : "at.uv"),
+                   fmt::format("{1} * {0}.xy + {0}.zw", transform, numbered ? "at.uv2" : "at.uv"),
                    "float2"));
     }
 

@@ -53,6 +53,7 @@ public:
                 word.text.insert(0, "matprev_stock_");
         }
         find_required();
+        truncate_arguments();
         write();
     }
 
@@ -313,6 +314,35 @@ private:
     }
 
     bool in_call(size_t index) const { return at(find(index, words_.size(), {")", ";"})) == ")"; }
+
+    /// HLSL cuts a vector that is passed for a scalar, and glslang finds no function to call.
+    void truncate_arguments() {
+        std::map<std::string, const Function*> unambiguous;
+        for (const Function& function : unit_.functions) {
+            const auto [entry, added] = unambiguous.emplace(function.result.name, &function);
+            if (!added) entry->second = nullptr;
+        }
+        for (size_t i = 1; i < words_.size(); ++i) {
+            const bool is_call = at(i + 1) == "(" && at(i - 1) != "." &&
+                                 (!words_[i - 1].is_word() || at(i - 1) == "return");
+            const auto found = unambiguous.find(at(i));
+            if (!is_call || words_[i].origin.file == 0 || found == unambiguous.end() ||
+                found->second == nullptr)
+                continue;
+            size_t start = i + 2;
+            for (const Variable& parameter : found->second->parameters) {
+                const size_t end = find(start, words_.size(), {",", ")"});
+                if (end == start || end == words_.size()) break;
+                if (is_one_of(parameter.type, {"float", "half"}) && !parameter.output &&
+                    !parameter.array) {
+                    words_[start].inserted += "(float)(";
+                    words_[end].inserted += ")";
+                }
+                if (at(end) == ")") break;
+                start = end + 1;
+            }
+        }
+    }
 
     void write() {
         for (const Word& word : words_) {

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "base/lists.h"
+
 namespace matprev {
 namespace {
 
@@ -31,6 +33,7 @@ public:
                             result_.place));
         }
         read_states(base);
+        result_.universal = base.light_mode.starts_with("universal");
         result_.base = compile(base, "UNITY_PASS_FORWARDBASE");
         for (const Pass& pass : lab_.passes) {
             if (pass.light_mode == "forwardadd" && !result_.is_surface && !result_.add) {
@@ -72,11 +75,18 @@ private:
 
     /// How likely a pass is to be the one that shows the material. 0 if it draws no colour.
     int rank(const Pass& pass) const {
-        static const std::set<std::string> drawn{"", "always", "forwardbase", "vertex"};
+        static const std::set<std::string> drawn{"",
+                                                 "always",
+                                                 "forwardbase",
+                                                 "vertex",
+                                                 "universalforward",
+                                                 "universalforwardonly",
+                                                 "lightweightforward",
+                                                 "srpdefaultunlit"};
         if (!drawn.contains(pass.light_mode) || pass.color_mask == "0" || pass.color_mask == "a")
             return 0;
-        const bool lit =
-            pass.light_mode == "forwardbase" || find_pragma(pragmas_of(pass), "surface") != nullptr;
+        const bool lit = pass.light_mode.find("forward") != std::string::npos ||
+                         find_pragma(pragmas_of(pass), "surface") != nullptr;
         // Passes for back faces draw outlines, or the far side of something transparent.
         return 1 + (cull_of(pass) == "front" ? 0 : 4) + (lit ? 2 : 0) +
                (pass.target_factor == "zero" ? 1 : 0);
@@ -111,6 +121,11 @@ private:
         }
         if (pass.color_mask.find("rgb") == std::string::npos && !pass.color_mask.starts_with('['))
             warn(pass, "ColorMask is ignored");
+        const std::string stencil =
+            state(pass.stencil_test,
+                  {"always", "never", "less", "equal", "lequal", "greater", "notequal", "gequal"},
+                  "always");
+        if (stencil != "always") warn(pass, "Stencil is ignored");
         result_.cull = cull_of(pass);
     }
 
@@ -144,6 +159,7 @@ private:
             throw Error(fmt::format("{}: #pragma surface needs a function and a lighting model",
                                     place_of(pass)));
         SurfacePragma pragma{words[1], words[2], {}, {}};
+
         for (const std::string& option : std::span(words).subspan(3)) {
             const std::string name = option.substr(0, option.find(':')),
                               value = option.substr(option.find(':') + 1);
@@ -153,8 +169,7 @@ private:
 
             if (name == "halfasview") pragma.half_as_view = true;
             if (name == "alphatest") result_.alpha_cutoff = number_of(value).value_or(0);
-            if (name == "tessellate")
-                throw Error(fmt::format("{}: tessellation is not supported", place_of(pass)));
+            if (name == "tessellate") warn(pass, "tessellation is left out");
             if (name != "alpha" && name != "decal") continue;
             result_.source = BlendFactor::alpha;
             result_.target = value == "add" ? BlendFactor::one : BlendFactor::one_minus_alpha;
@@ -168,7 +183,8 @@ private:
     }
 
     CompiledPass compile(const Pass& pass, const std::string& macro) {
-        const Pragmas pragmas = pragmas_of(pass);
+        Pragmas pragmas = pragmas_of(pass);
+        append(pragmas, included_pragmas(lab_.file, pragmas, context_.disk));
         if (find_pragma(pragmas, "hull") != nullptr || find_pragma(pragmas, "domain") != nullptr)
             throw Error(fmt::format("{}: tessellation is not supported", place_of(pass)));
         if (find_pragma(pragmas, "geometry") != nullptr)
@@ -177,6 +193,7 @@ private:
         PassOptions options;
         options.defined = keywords_for(pragmas);
         options.defined.push_back(macro);
+        if (shader_.as_openpbr) options.defined.emplace_back("MATPREV_OPENPBR");
         if (shader_.color_space == ColorSpace::gamma)
             options.defined.emplace_back("UNITY_COLORSPACE_GAMMA 1");
         const auto *vertex = find_pragma(pragmas, "vertex"),

@@ -12,7 +12,9 @@ struct UserShader {
     std::vector<std::string> keywords;
     float seconds = 0;  ///< What `_Time` reads.
     ColorSpace color_space = ColorSpace::linear;
-    bool bumpy = false;  ///< The material has a normal or height map of its own.
+    bool decoded = false;    ///< It runs in gamma, and its colours go into a linear picture.
+    bool as_openpbr = true;  ///< Standard lighting becomes `openpbr`, and not Unity's formula.
+    bool bumpy = false;      ///< The material has a normal or height map of its own.
 
     /// A shader whose surface is given by the material, and lit by a function of an include file.
     static UserShader around_lighting(const fs::path& file, const std::string& lighting,
@@ -27,6 +29,7 @@ struct CompiledShader {
     CompiledPass base;
     std::optional<CompiledPass> add;  ///< ForwardAdd.
     bool is_surface = false;
+    bool universal = false;  ///< The base pass is URP's, which takes every light.
     BlendFactor source = BlendFactor::one, target = BlendFactor::zero;
     std::string cull;
     std::optional<float> alpha_cutoff;

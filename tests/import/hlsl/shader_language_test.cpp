@@ -134,16 +134,15 @@ TEST_F(ShaderLanguage, IncludesNestAndErrorsNameTheirFileAndLine) {
 }
 
 TEST_F(ShaderLanguage, UnsupportedFeaturesAreRefusedByName) {
-    write_fragment("return 1;", "", "", "GrabPass {}");
-    EXPECT_TRUE(mentions(load_error(), {"test.shader:2:", "GrabPass"}));
     write_fragment("return 1;", "\n#pragma hull h\n");
     EXPECT_TRUE(mentions(load_error(), {"tessellation"}));
     write_fragment("return 1;", "\n#pragma geometry g\n");
     EXPECT_TRUE(mentions(load_error(), {"geometry shaders"}));
     write_fragment(
         "return 1;",
-        "\n#include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl\"\n");
-    EXPECT_TRUE(mentions(load_error(), {"URP"}));
+        "\n#include "
+        "\"Packages/com.unity.render-pipelines.high-definition/ShaderLibrary/Core.hlsl\"\n");
+    EXPECT_TRUE(mentions(load_error(), {"HDRP"}));
     write_fragment("return f(1);", "float f(float x) { return f(x); }");
     EXPECT_TRUE(mentions(load_error(), {"calls itself"}));
     write_fragment(fmt::format("return {}1{};", std::string(5000, '('), std::string(5000, ')')));
@@ -175,7 +174,9 @@ TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {
         "#pragma surface s Lambert vertex:v\nfloat4 _Unset; struct Input { float2 uv_A; };\n"
         "void v(inout appdata_full a) { a.vertex.y += 0.1; } void s(Input i, inout SurfaceOutput "
         "o) { o.Albedo = _Unset; }",
-        "", "Stencil { Ref 1 } Pass { Cull Front CGPROGRAM outline ENDCG } Blend DstColor Zero");
+        "",
+        "Stencil { Ref 1 Comp Equal } Pass { Cull Front CGPROGRAM outline ENDCG } Blend DstColor "
+        "Zero");
     EXPECT_TRUE(mentions(warnings_of("test.shader"),
                          {"Stencil is ignored", "pass is not drawn", "Blend dstcolor zero",
                           "moves vertices", "test.shader:4: nothing sets _Unset"}));

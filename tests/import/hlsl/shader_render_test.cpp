@@ -83,7 +83,7 @@ TEST_F(UserShaders, AFragmentShaderMatchesBlinnPhongOnAMovedMesh) {
         "normalize(_WorldSpaceCameraPos - i.world));"
         "return _LightColor0 * (_Color * max(0, dot(n, l)) + pow(max(0, dot(n, h)), 32)) + "
         "UNITY_LIGHTMODEL_AMBIENT * _Color;",
-        "float4 _Color;");
+        "float4 _Color;", "", R"(Tags { "LightMode" = "UniversalForward" })");
     expect_twins(
         colored(), blinn_phong,
         R"("shape": "sphere", "segments": 96, "rotation": [20, 50, 0], "scale": [1, 0.8, 0.9], "position": [0.1, 0.2, 0])");
@@ -253,6 +253,45 @@ TEST_F(UserShaders, TightHighlightsAreSampledAsWellAsTheBuiltInOnes) {
         EXPECT_LT(noise(shader), 1.3 * noise(built_in)) << model;
         EXPECT_LT(difference({.lights = furnace}, shader, built_in, 2), 0.6) << model;
     }
+}
+
+TEST_F(UserShaders, ForwardLeavesOutLightsThatNoPassDraws) {
+    write_fragment("return _LightColor0;");
+    const Image image = render({.material = material(), .lights = three_lights, .render = forward});
+    EXPECT_TRUE(near(at(image, 0, 0), {0.9f, 0.7f, 0.5f}, 1e-4));
+}
+
+TEST_F(UserShaders, AProbeShowsTheEnvironmentUnderBothShadings) {
+    write_surface("Standard finalcolor:same", "o.Albedo = 1; o.Metallic = 1; o.Smoothness = 1;",
+                  "SurfaceOutputStandard",
+                  "void same(Input IN, SurfaceOutputStandard o, inout float4 c) {}");
+    for (const char* settings : {forward, R"("samples": 4)"})
+        EXPECT_TRUE(
+            near(mean(render({.material = material(), .lights = furnace, .render = settings}), 20),
+                 Rgb(1), 0.05))
+            << settings;
+}
+
+TEST_F(UserShaders, AUniversalPassRunsOnItsLibrary) {
+    write_fragment(
+        "Light light = GetMainLight(TransformWorldToShadowCoord(i.world));"
+        "return half4(LightingLambert(light.color * light.shadowAttenuation, light.direction, "
+        "i.normal) + SampleSH(i.normal), 1) * 0.5;",
+        "\n#include "
+        "\"Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl\"\n",
+        "", R"(Tags { "RenderPipeline" = "UniversalPipeline" "LightMode" = "UniversalForward" })");
+    EXPECT_LT(difference({.lights = three_lights, .render = forward}, material(),
+                         R"({"model": "lambert", "color": 0.5})"),
+              0.1);
+}
+
+TEST_F(UserShaders, AGrabPassHoldsTheEnvironment) {
+    write_fragment("return tex2D(_Behind, i.uv) * 0.5;", "sampler2D _Behind;", "",
+                   R"(GrabPass { "_Behind" })");
+    EXPECT_TRUE(
+        near(at(render({.material = material(), .lights = furnace, .render = forward}), 0, 0),
+             Rgb(0.5f), 1e-3));
+    EXPECT_TRUE(mentions(warnings_of("test.shader"), {"_Behind shows only the environment"}));
 }
 
 TEST_F(UserShaders, TheExamplesRenderWithoutWarnings) {

@@ -109,7 +109,15 @@ float2 MultiplyUV(float4x4 transform, float2 uv) { return mul(transform, float4(
 #define UNITY_TRANSFER_FOG(o, position)
 #define UNITY_APPLY_FOG(coordinate, color)
 #define UNITY_APPLY_FOG_COLOR(coordinate, color, fog)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) (z)
+#define UnityStereoTransformScreenSpaceTex(uv) (uv)
+#define UNITY_APPLY_DITHER_CROSSFADE(pixel)
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1
+
+// Nothing is tessellated, but a surface shader holds its function for that.
+#define UnityDistanceBasedTess(a, b, c, near, far, factor) float4(1, 1, 1, 1)
+#define UnityEdgeLengthBasedTess(a, b, c, length) float4(1, 1, 1, 1)
+#define UnityEdgeLengthBasedTessCull(a, b, c, length, displacement) float4(1, 1, 1, 1)
 
 // Shadow caster passes never run, but shared code may hold their functions.
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
@@ -127,9 +135,24 @@ float3 LinearToGammaSpace(float3 c) {
 }
 float GammaToLinearSpaceExact(float c) { return GammaToLinearSpace(c).x; }
 float LinearToGammaSpaceExact(float c) { return LinearToGammaSpace(c).x; }
+float DecodeFloatRG(float2 parts) { return dot(parts, float2(1, 1 / 255.0)); }
+float DecodeFloatRGBA(float4 parts) { return dot(parts, float4(1, 1 / 255.0, 1 / 65025.0, 1 / 16581375.0)); }
+float3 DecodeViewNormalStereo(float4 texel) {
+    float2 at = (texel.xy * 2 - 1) * 1.7777;
+    return float3(at, 1) * 2 / (dot(at, at) + 1) - float3(0, 0, 1);
+}
+void DecodeDepthNormal(float4 texel, out float depth, out float3 normal) {
+    depth = DecodeFloatRG(texel.zw);
+    normal = DecodeViewNormalStereo(texel);
+}
+float3 DecodeLightmap(float4 texel) { return texel.rgb; }
 float3 DecodeHDR(float4 data, float4 instructions) { return data.rgb; }
 
-float3 ShadeSH9(float4 normal) { return matprev_irradiance(normalize(normal.xyz)); }
+// Without a direction, only the constant term is left, which is the mean.
+float3 ShadeSH9(float4 normal) {
+    if (matprev_host_varies(normal.xyz) != 0 || any(normal.xyz)) return matprev_irradiance(normalize(normal.xyz));
+    return float3(unity_SHAr.w, unity_SHAg.w, unity_SHAb.w);
+}
 float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
 float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 p) { return ambient + matprev_irradiance(normal); }
 float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 color1, float3 color2,
@@ -141,15 +164,16 @@ float3 ShadeVertexLights(float4 p, float3 normal) {
     return matprev_irradiance(n) + _LightColor0.rgb * max(0, dot(n, _WorldSpaceLightPos0.xyz));
 }
 
-// Normal maps are stored plainly, with x in red and y in green.
+// A normal map has y in green, and x in red or alpha; the other of those is 1, or x too.
 
 float3 UnpackScaleNormal(float4 texel, float scale) {
-    float2 slope = (texel.xy * 2 - 1) * scale;
+    float2 slope = (float2(min(texel.x, texel.w), texel.y) * 2 - 1) * scale;
     return float3(slope, sqrt(1 - saturate(dot(slope, slope))));
 }
 float3 UnpackNormalWithScale(float4 texel, float scale) { return UnpackScaleNormal(texel, scale); }
 float3 UnpackNormal(float4 texel) { return UnpackScaleNormal(texel, 1); }
-float3 UnpackNormalDXT5nm(float4 texel) { return UnpackScaleNormal(texel.wyyy, 1); }
+float3 UnpackNormalDXT5nm(float4 texel) { return UnpackScaleNormal(texel.wyyw, 1); }
+float3 UnpackNormalmapRGorAG(float4 texel, float scale = 1) { return UnpackScaleNormal(texel, scale); }
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
 
 float2 ParallaxOffset(float height, float scale, float3 toward_eye) {

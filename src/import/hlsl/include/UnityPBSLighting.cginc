@@ -1,5 +1,5 @@
-// Stand-in for UnityPBSLighting.cginc and UnityStandardBRDF.cginc. A surface shader that names
-// Standard becomes OpenPBR instead; these functions serve shaders that call them themselves.
+// Stand-in for UnityPBSLighting.cginc and UnityStandardBRDF.cginc. Under path shading, a surface shader
+// that names Standard becomes OpenPBR instead.
 
 struct SurfaceOutputStandard {
     float3 Albedo;
@@ -18,6 +18,12 @@ struct SurfaceOutputStandardSpecular {
     float Smoothness;
     float Occlusion;
     float Alpha;
+};
+// Ours, for the stock shaders and Shader Graph: either of the above, and more.
+struct SurfaceOutputStandardLit {
+    float3 Albedo, Specular, Normal, Emission;
+    float Metallic, Smoothness, Occlusion, Alpha, Coat, CoatSmoothness;
+    bool SpecularSetup, NoHighlights, NoReflections;
 };
 struct Unity_GlossyEnvironmentData {
     float roughness;
@@ -74,8 +80,10 @@ float4 BRDF1_Unity_PBS(float3 albedo, float3 f0, float unreflected, float smooth
     float alpha = max(SmoothnessToRoughness(smoothness), 0.002);
     float highlight = UNITY_PI * GGXTerm(DotClamped(n, h), alpha) * SmithJointGGXVisibilityTerm(nl, nv, alpha);
     if (IsGammaSpace()) highlight = sqrt(highlight);
+    highlight *= any(f0);
     float3 direct = albedo * DisneyDiffuse(nv, nl, lh, 1 - smoothness) + FresnelTerm(f0, lh) * highlight;
-    float3 mirrored = FresnelLerp(f0, saturate(smoothness + 1 - unreflected), nv) / (alpha * alpha + 1);
+    float reduction = IsGammaSpace() ? 1 - 0.28 * alpha * (1 - smoothness) : 1 / (alpha * alpha + 1);
+    float3 mirrored = FresnelLerp(f0, saturate(smoothness + 1 - unreflected), nv) * reduction;
     return float4(direct * nl * light.color + albedo * indirect.diffuse + mirrored * indirect.specular, 1);
 }
 
@@ -86,10 +94,14 @@ Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3
     return data;
 }
 
-// This counts as ambient light, which path shading replaces by real reflections.
+float PerceptualRoughnessToMipmapLevel(float roughness) { return roughness * (1.7 - 0.7 * roughness) * UNITY_SPECCUBE_LOD_STEPS; }
+
+// This counts as ambient light, which path shading replaces by reflections in the highlight. But GGXTerm's
+// guard leaves a near-mirror only k atan(1 / k) of its energy, so the probe still gives the rest.
 float3 Unity_GlossyEnvironment(samplerCUBE probe, float4 decoding, Unity_GlossyEnvironmentData data) {
-    return lerp(texCUBE(probe, data.reflUVW).rgb * matprev_ambient, matprev_irradiance(data.reflUVW),
-                saturate(2 * data.roughness));
+    float k = Pow4(data.roughness) / sqrt(1e-7);
+    float lost = data.roughness < 0.25 && matprev_base_pass ? 1 - k * atan2(1, k) : 0;
+    return texCUBElod(probe, float4(data.reflUVW, PerceptualRoughnessToMipmapLevel(data.roughness))).rgb * lerp(lost, 1, matprev_ambient);
 }
 float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, Unity_GlossyEnvironmentData glossy) {
     return Unity_GlossyEnvironment(unity_SpecCube0, unity_SpecCube0_HDR, glossy) * occlusion;
@@ -129,23 +141,79 @@ void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput d
     UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
 #define UNITY_BRDF_GI(albedo, f0, unreflected, smoothness, normal, viewDir, occlusion, gi) float4(0, 0, 0, 0)
 
-// The parameters of OpenPBR.
+void matprev_split(SurfaceOutputStandardLit s, out float3 diffuse, out float3 f0, out float unreflected) {
+    diffuse = DiffuseAndSpecularFromMetallic(s.Albedo, s.Metallic, f0, unreflected);
+    if (!s.SpecularSetup) return;
+    f0 = s.Specular;
+    diffuse = EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, f0, unreflected);
+}
 
+float4 LightingStandardLit(SurfaceOutputStandardLit s, float3 viewDir, UnityGI gi) {
+    float3 diffuse, f0, n = normalize(s.Normal);
+    float unreflected;
+    matprev_split(s, diffuse, f0, unreflected);
+    if (s.NoReflections) gi.indirect.specular = 0;
+    float3 c = BRDF1_Unity_PBS(diffuse, s.NoHighlights ? 0 : f0, unreflected, s.Smoothness, n, viewDir, gi.light, (UnityIndirect)0).rgb +
+               BRDF1_Unity_PBS(diffuse, f0, unreflected, s.Smoothness, n, viewDir, (UnityLight)0, gi.indirect).rgb;
+    gi.indirect.specular = Unity_GlossyEnvironment(unity_SpecCube0, 1, UnityGlossyEnvironmentSetup(s.CoatSmoothness, viewDir, n, 0));
+    float3 coat = BRDF1_Unity_PBS(0, 0.04, 0.96, s.CoatSmoothness, n, viewDir, gi.light, gi.indirect).rgb;
+    return float4(c * (1 - s.Coat * FresnelTerm(0.04, abs(dot(n, viewDir)))) + coat * s.Coat, s.Alpha);
+}
+void LightingStandardLit_GI(SurfaceOutputStandardLit s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal,
+                                 UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
+}
+
+// Glass: alpha fades the diffuse colour and leaves reflections whole. The surface then covers as much
+// as it scatters or reflects, and all that it shows is raised to match. `viewDir` is in the space of Normal.
+void matprev_keep_reflections(inout SurfaceOutputStandardLit s, float3 viewDir) {
+    if (s.Alpha >= 1) return;
+    float3 diffuse, f0;
+    float unreflected;
+    matprev_split(s, diffuse, f0, unreflected);
+    float cosine = abs(dot(normalize(s.Normal), normalize(viewDir)));
+    float3 mirrored = FresnelLerp(f0, max(f0, s.Smoothness), cosine);
+    float covered = max(lerp(SpecularStrength(mirrored), 1, saturate(s.Alpha)), 1e-4);
+    s.SpecularSetup = true;
+    s.Specular = mirrored / covered;
+    s.Albedo = diffuse * s.Alpha / covered / max(1 - SpecularStrength(s.Specular), 1e-4);
+    s.Emission /= covered;
+    s.Alpha = covered;
+}
+
+#ifdef MATPREV_OPENPBR
 float3 matprev_openpbr_base_color;
-float matprev_openpbr_base_metalness, matprev_openpbr_specular_roughness;
+float matprev_openpbr_base_metalness, matprev_openpbr_specular_weight, matprev_openpbr_specular_roughness;
+float matprev_openpbr_coat_weight, matprev_openpbr_coat_roughness;
+
+void matprev_set_standard(SurfaceOutputStandardLit s) {
+    float3 color = s.Albedo;
+    float metal = saturate(s.Metallic), weight = 1;
+    // Whatever is more reflective than a dielectric becomes metal, keeping both colours as far as one
+    // base colour can: metal m shows m base as specular and (1 - m) base as diffuse.
+    if (s.SpecularSetup) {
+        float4 dielectric = unity_ColorSpaceDielectricSpec;
+        float3 diffuse = s.Albedo * min(1, (1 - SpecularStrength(s.Specular)) / dielectric.a);
+        float3 mirrored = max(s.Specular - dielectric.rgb, 0) / dielectric.a;
+        color = diffuse + mirrored;
+        metal = SpecularStrength(mirrored) / max(SpecularStrength(mirrored) + SpecularStrength(diffuse), 1e-4);
+        weight = saturate(SpecularStrength(s.Specular) / dielectric.r);
+    }
+    matprev_openpbr_base_color = color * s.Occlusion;
+    matprev_openpbr_base_metalness = metal;
+    matprev_openpbr_specular_weight = s.NoHighlights && s.NoReflections ? 0 : weight;
+    matprev_openpbr_specular_roughness = 1 - s.Smoothness;
+    matprev_openpbr_coat_weight = s.Coat;
+    matprev_openpbr_coat_roughness = s.Coat > 0 ? 1 - s.CoatSmoothness : 0;
+}
 
 void matprev_set_standard(SurfaceOutputStandard s) {
-    matprev_openpbr_base_color = min(s.Albedo, 1);
-    matprev_openpbr_base_metalness = s.Metallic;
-    matprev_openpbr_specular_roughness = 1 - s.Smoothness;
+    SurfaceOutputStandardLit all_of_it = {s.Albedo, (float3)0, s.Normal, s.Emission, s.Metallic, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, false, false, false};
+    matprev_set_standard(all_of_it);
 }
 
-// Whatever is more reflective than a dielectric becomes metal, keeping both colours as far as one
-// base colour can: metal m shows m base as specular and (1 - m) base as diffuse.
 void matprev_set_standard(SurfaceOutputStandardSpecular s) {
-    float3 diffuse = s.Albedo * (1 - SpecularStrength(s.Specular)) / unity_ColorSpaceDielectricSpec.a;
-    float3 metal = max(s.Specular - unity_ColorSpaceDielectricSpec.rgb, 0) / unity_ColorSpaceDielectricSpec.a;
-    matprev_openpbr_base_color = min(diffuse + metal, 1);
-    matprev_openpbr_base_metalness = SpecularStrength(metal) / max(SpecularStrength(metal) + SpecularStrength(diffuse), 1e-4);
-    matprev_openpbr_specular_roughness = 1 - s.Smoothness;
+    SurfaceOutputStandardLit all_of_it = {s.Albedo, s.Specular, s.Normal, s.Emission, 0, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, true, false, false};
+    matprev_set_standard(all_of_it);
 }
+#endif

@@ -5,6 +5,8 @@ struct matprev_Vertex {
     float3 normal;
     float4 tangent;
     float2 uv;
+    float2 uv2;
+    float4 color;
 };
 
 matprev_Vertex matprev_point;       // In world space.
@@ -54,6 +56,15 @@ float4x4 matprev_view_to_world() {
     return float4x4(turn[0], origin.x, turn[1], origin.y, turn[2], origin.z, 0, 0, 0, 1);
 }
 
+float4x4 unity_CameraInvProjection = float4x4(
+    1 / unity_CameraProjection[0].x, 0, 0, 0,
+    0, 1 / unity_CameraProjection[1].y, 0, 0,
+    0, 0, 0, -1,
+    0, 0, -999.7 / 600, 1000.3 / 600);
+
+#define UNITY_MATRIX_I_M unity_WorldToObject
+#define UNITY_MATRIX_I_P unity_CameraInvProjection
+#define UNITY_MATRIX_I_VP mul(UNITY_MATRIX_I_V, UNITY_MATRIX_I_P)
 #define UNITY_MATRIX_M unity_ObjectToWorld
 #define UNITY_MATRIX_V unity_MatrixV
 #define UNITY_MATRIX_P unity_CameraProjection
@@ -79,6 +90,20 @@ float4 unity_AmbientSky = float4(matprev_irradiance(float3(0, 1, 0)), 1);
 float4 unity_AmbientEquator = matprev_ambient_color;
 float4 unity_AmbientGround = float4(matprev_irradiance(float3(0, -1, 0)), 1);
 
+// The constant and linear terms of ambient light. The quadratic ones are left out.
+float4 matprev_harmonics(int channel) {
+    float3 ahead, behind;
+    for (int axis = 0; axis < 3; ++axis) {
+        ahead[axis] = matprev_irradiance(axis == int3(0, 1, 2))[channel];
+        behind[axis] = matprev_irradiance(-float3(axis == int3(0, 1, 2)))[channel];
+    }
+    return float4((ahead - behind) / 2, dot(ahead + behind, 1 / 6.0));
+}
+#define unity_SHAr matprev_harmonics(0)
+#define unity_SHAg matprev_harmonics(1)
+#define unity_SHAb matprev_harmonics(2)
+float4 unity_SHBr = 0, unity_SHBg = 0, unity_SHBb = 0, unity_SHC = 0, unity_LODFade = float4(1, 1, 0, 0);
+
 // There are no vertex lights, lightmaps, probe boxes or fog.
 float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0, unity_4LightAtten0 = 0;
 float4 unity_LightColor[8], unity_LightPosition[8], unity_LightAtten[8];
@@ -103,4 +128,26 @@ float4 matprev_clip_position() { return mul(UNITY_MATRIX_VP, float4(matprev_poin
 float4 matprev_pixel_position() {
     float4 at = matprev_clip_position();
     return float4((at.xy / at.w * 0.5 + 0.5) * matprev_screen.xy, at.z / at.w * 0.5 + 0.5, at.w);
+}
+
+// The environment at a place on the screen.
+float4 matprev_behind(float2 uv) {
+    float3 seen = float3((uv - 0.5) * matprev_screen.xy, -matprev_screen.z);
+    return matprev_host_cube(0, mul(seen, (float3x3)unity_MatrixV), 0);
+}
+
+// A reflection probe's level 6 r (1.7 - 0.7 r) is blurred for the roughness r. The environment has no
+// such levels, so each sample takes four directions from a GGX lobe, and irradiance serves the widest.
+float4 matprev_cube(float slot, float3 to, float level) {
+    if (matprev_host_has(slot) != 0 || level <= 0) return matprev_host_cube(slot, to, max(level, 0));
+    float roughness = (1.7 - sqrt(2.89 - 2.8 * saturate(level / 6))) / 1.4;
+    float3 n = normalize(to), across = normalize(cross(n, float3(0.01, 1, 0.02))), up = cross(n, across);
+    float2 random = frac(sin(dot(n, float3(129.898, 782.33, 377.19)) + float2(0, 1)) * 4375.85453);
+    float4 sum = 0;
+    for (int i = 0; i < 4; ++i) {
+        float share = (i + random.x) / 4.5, angle = 6.2831853 * (random.y + 0.381966 * i);
+        float spread = 2 * roughness * roughness * sqrt(share / (1 - share));
+        sum += matprev_host_cube(slot, n + (across * cos(angle) + up * sin(angle)) * spread, 0);
+    }
+    return lerp(sum / 4, matprev_host_irradiance(n), smoothstep(0.25, 0.75, roughness));
 }

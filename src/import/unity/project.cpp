@@ -1,0 +1,137 @@
+#include "import/unity/project.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "import/unity/serialized.h"
+
+namespace matprev {
+namespace {
+
+/// Outside a project or package, the search must not wander through a whole disk.
+constexpr size_t max_loose_entries = 20000;
+
+/// From the file's own folder up.
+std::vector<fs::path> folders_above(const fs::path& file) {
+    std::vector<fs::path> folders;
+    for (fs::path path = fs::absolute(file).lexically_normal(); path.has_relative_path();)
+        folders.push_back(path = path.parent_path());
+    return folders;
+}
+
+std::optional<fs::path> project_around(const fs::path& file, Disk& disk) {
+    std::optional<fs::path> outermost;
+    for (const fs::path& folder : folders_above(file)) {
+        const fs::path name = folder.filename(), project = folder.parent_path();
+        if ((name == "Assets" || name == "Packages" || name == "Library") &&
+            disk.is_folder(project / "Assets")) {
+            outermost = project;
+            if (disk.is_folder(project / "ProjectSettings")) break;
+        }
+    }
+    return outermost;
+}
+
+/// Its .meta file tells a Unity package's manifest from npm's.
+std::optional<fs::path> package_around(const fs::path& file, Disk& disk) {
+    for (const fs::path& folder : folders_above(file)) {
+        if (disk.exists(folder / "package.json.meta")) return folder;
+    }
+    return {};
+}
+
+/// The query for the whole tree covers this read.
+std::string guid_in(const fs::path& meta) {
+    std::ifstream stream(meta);
+    std::string start(256, '\0');
+    stream.read(start.data(), std::streamsize(start.size()));
+    const size_t found = start.find("guid: ");
+    return found != std::string::npos ? lowercase(start.substr(found + 6, 32)) : "";
+}
+
+/// The assets under a folder, by their GUIDs.
+struct Index {
+    size_t bytes() const { return 256 * assets.size(); }
+
+    std::map<std::string, fs::path> assets;
+};
+
+std::optional<fs::path> find_under(const fs::path& folder, size_t limit, const std::string& guid,
+                                   const LoadContext& context) {
+    const auto index = context.cache.get(
+        fmt::format("guids {} {}", limit, folder.string()), context.disk, [&](Disk& disk) {
+            Index made;
+            // Of two copies, the same one wins on every file system.
+            for (fs::path& meta : disk.list_tree(folder, ".meta", limit)) {
+                const std::string found = guid_in(meta);
+                made.assets.emplace(found, meta.replace_extension());
+            }
+            return made;
+        });
+    if (!index->assets.contains(guid)) return {};
+    return index->assets.at(guid);
+}
+
+struct PlayerSettings {
+    static size_t bytes() { return sizeof(PlayerSettings); }
+
+    ColorSpace color_space = ColorSpace::linear;
+};
+
+}  // namespace
+
+std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
+                                   const LoadContext& context) {
+    std::vector<fs::path> places;
+    if (const auto project = project_around(near, context.disk))
+        places = {*project / "Assets", *project / "Packages", *project / "Library/PackageCache"};
+    if (const auto package = package_around(near, context.disk)) places.push_back(*package);
+    const size_t limit = places.empty() ? max_loose_entries : SIZE_MAX;
+    if (const fs::path folder = folders_above(near).at(0); places.empty())
+        places = {folder, folder.parent_path()};
+    for (const fs::path& place : places) {
+        if (const auto found = find_under(place, limit, guid, context))
+            return near.is_absolute() ? *found : fs::proximate(*found);
+    }
+    return {};
+}
+
+std::optional<fs::path> find_in_package(const std::string& written, const fs::path& near,
+                                        Disk& disk) {
+    constexpr std::string_view prefix = "Packages/";
+    const size_t slash = written.find('/', prefix.size());
+    if (!written.starts_with(prefix) || slash == std::string::npos) return {};
+    std::vector<fs::path> packages;
+    if (const auto own = package_around(near, disk)) packages.push_back(*own);
+    if (const auto project = project_around(near, disk)) {
+        // Downloaded packages have their version after an @.
+        const std::string name = written.substr(prefix.size(), slash - prefix.size()) + "@";
+        for (const fs::path& folder : disk.list(*project / "Library/PackageCache")) {
+            if (folder.filename().string().starts_with(name)) packages.push_back(folder);
+        }
+    }
+    for (const fs::path& package : packages) {
+        if (fs::path file = disk.resolve(package, written.substr(slash + 1)); disk.exists(file))
+            return file;
+    }
+    return {};
+}
+
+ColorSpace project_color_space(const fs::path& near, const LoadContext& context) {
+    const auto project = project_around(near, context.disk);
+    if (!project) return ColorSpace::linear;
+    const fs::path file = *project / "ProjectSettings/ProjectSettings.asset";
+    const auto read = [&](Disk& disk) {
+        PlayerSettings settings;
+        if (!disk.has_file(file)) return settings;
+        for (const AssetObject& player : read_asset_objects(file, "PlayerSettings", disk)) {
+            if (player.number("m_ActiveColorSpace", 1) == 0)
+                settings.color_space = ColorSpace::gamma;
+        }
+        return settings;
+    };
+    return context.cache.get("settings in " + file.string(), context.disk, read)->color_space;
+}
+
+}  // namespace matprev

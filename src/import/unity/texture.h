@@ -1,0 +1,16 @@
+#pragma once
+
+#include "import/hlsl/shaderlab.h"
+
+namespace matprev {
+
+/// Gives `property` the image `file` as Unity imports it, by the settings of its .meta file if it
+/// has one. A .cubemap asset becomes a latitude-longitude image.
+void import_texture(Property& property, TextureSpec image, const LoadContext& context);
+
+/// The image of an asset. Unity shows a property's default for one that it cannot find, so that
+/// is only a warning, about the property `name` of `owner`.
+std::optional<fs::path> find_image(const std::string& guid, const std::string& name,
+                                   const fs::path& owner, const LoadContext& context);
+
+}  // namespace matprev

@@ -11,7 +11,11 @@ void expand_materials(Node& scene, const LoadContext& context) {
     Node* objects = scene.find("objects");
     if (objects == nullptr) return;
     const auto load = [&](const Node& reference) {
-        const fs::path file = to_file(reference, context.disk);
+        const fs::path file = to_path(reference, context.disk);
+        // A folder of maps is a material too, and so is FILE#NAME.
+        if (const fs::path whole = split_name(file, context.disk).file;
+            !context.disk.is_folder(whole))
+            require_file_for(reference, whole, context.disk);
         Node material = load_input(file, context);
         if (!material.is(Node::Kind::object))
             material.fail(fmt::format("found {}", material.describe()),

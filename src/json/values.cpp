@@ -104,13 +104,17 @@ fs::path to_path(const Node& node, Disk& disk) {
     return disk.resolve(node.place.source->folder, node.text);
 }
 
-fs::path to_file(const Node& node, Disk& disk) {
-    fs::path file = to_path(node, disk);
+void require_file_for(const Node& node, const fs::path& file, Disk& disk) {
     try {
         disk.open(file);
     } catch (const Error& error) {
         node.fail(error.what());
     }
+}
+
+fs::path to_file(const Node& node, Disk& disk) {
+    fs::path file = to_path(node, disk);
+    require_file_for(node, file, disk);
     return file;
 }
 

@@ -29,6 +29,8 @@ std::span<const Node> to_list(const Node& node, size_t max_size);
 fs::path to_path(const Node& node, Disk& disk);
 /// The same, for a file that must be there to read.
 fs::path to_file(const Node& node, Disk& disk);
+/// Throws at `node`, which leads to `file`, unless that is there to read.
+void require_file_for(const Node& node, const fs::path& file, Disk& disk);
 
 /// One number stands for both.
 Float2 to_pair(const Node& node, Range range);

@@ -9,7 +9,6 @@
 namespace matprev {
 namespace {
 
-constexpr std::array<std::string_view, 3> shape_names{"sphere", "plane", "ball"};
 constexpr std::array<std::string_view, 3> spin_names{"object", "camera", "lights"};
 constexpr std::array<std::string_view, 2> up_names{"y", "z"};
 constexpr size_t max_objects = 4096;

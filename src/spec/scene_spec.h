@@ -9,6 +9,7 @@
 namespace matprev {
 
 enum class Shape : uint8_t { sphere, plane, ball, mesh };
+inline constexpr std::array<std::string_view, 3> shape_names{"sphere", "plane", "ball"};
 
 struct ObjectSpec {
     Shape shape = Shape::sphere;

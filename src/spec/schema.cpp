@@ -71,7 +71,11 @@ Json alternative(std::string_view name, std::string_view summary, const Json& ow
     properties["height"] = {{"$ref", "#/$defs/height"}};
     for (const char* key : {"extends", "description", "$schema"})
         properties[key] = of_type("string");
-    return {{"title", name}, {"properties", properties}, {"additionalProperties", false}};
+    const Json paths{{"\\.", {{"description", "With extends: a part of the base's value."}}}};
+    return {{"title", name},
+            {"properties", properties},
+            {"patternProperties", paths},
+            {"additionalProperties", false}};
 }
 
 Json model_schema(const ModelInfo& model) {

@@ -74,7 +74,7 @@ private:
             result.materials.push_back(found != by_name.end() ? found->second : fallback);
             if (found == by_name.end() && !object.material && !slot.empty()) {
                 context_.warnings.push_back(
-                    fmt::format("{}: no MTL file defines \"{}\"; showing it in grey",
+                    fmt::format("{}: no file defines the material \"{}\"; showing it in grey",
                                 object.mesh.string(), excerpt(slot)));
             }
         }

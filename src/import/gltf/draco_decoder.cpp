@@ -15,7 +15,7 @@ void matprev_decode_draco(std::string_view bytes, DracoMesh& mesh) {
     draco::Mesh& decoded = *result.value();
     mesh.indices.reserve(size_t{3} * decoded.num_faces());
     for (draco::FaceIndex face(0); face < decoded.num_faces(); ++face) {
-        for (const draco::PointIndex point : decoded.face(face))
+        for (const draco::PointIndex& point : decoded.face(face))
             mesh.indices.push_back(point.value());
     }
     for (int i = 0; i < decoded.num_attributes(); ++i) {

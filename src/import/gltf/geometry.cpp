@@ -30,6 +30,27 @@ std::vector<uint32_t> to_triangle_list(std::vector<uint32_t> indices, size_t mod
     return list;
 }
 
+/// Primitives may share one long list of vertices, of which each uses a few.
+void drop_unused_vertices(Primitive& primitive) {
+    if (primitive.indices.size() >= primitive.positions.size()) return;
+    std::vector<uint32_t> used = primitive.indices;
+    std::ranges::sort(used);
+    used.erase(std::ranges::unique(used).begin(), used.end());
+    for (uint32_t& index : primitive.indices)
+        index = uint32_t(std::ranges::lower_bound(used, index) - used.begin());
+    const auto keep_used = [&](auto&... lists) {
+        const auto keep = [&](auto& list) {
+            if (list.empty()) return;
+            for (size_t i = 0; i < used.size(); ++i) list[i] = list[used[i]];
+            list.resize(used.size());
+            list.shrink_to_fit();
+        };
+        (keep(lists), ...);
+    };
+    keep_used(primitive.positions, primitive.normals, primitive.uvs, primitive.extras.colors,
+              primitive.extras.second_uvs, primitive.extras.tangents);
+}
+
 class PrimitiveReader {
 public:
     PrimitiveReader(const Asset& asset, const Property& primitive, const Pose& pose)
@@ -70,6 +91,7 @@ public:
         drop_if_white(result.extras.colors);
         result.indices = to_triangle_list(indices(), primitive_["mode"].count(triangle_list));
         if (!pose_.joints.empty() && primitive_["attributes"]["JOINTS_0"].exists()) skin(result);
+        drop_unused_vertices(result);
         return result;
     }
 

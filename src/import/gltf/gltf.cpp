@@ -12,8 +12,6 @@ namespace matprev {
 namespace gltf {
 namespace {
 
-constexpr size_t max_placements = 4'000'000;
-
 // clang-format off
 constexpr std::array supported_extensions{
     "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission",
@@ -76,6 +74,14 @@ Property material_index(const Property& primitive, std::optional<size_t> variant
     return primitive["material"];
 }
 
+/// For faces without a material. It is what Blender gives them, and shows a shape better than the
+/// specification's rough white metal.
+MaterialSpec grey_plastic(Models models) {
+    MaterialSpec material(models, "openpbr");
+    material["specular_roughness"].constant = Rgb(0.5f);
+    return material;
+}
+
 /// Finds the primitives that the scene shows, so that each is read once and all side by side.
 class SceneReader {
 public:
@@ -113,12 +119,12 @@ public:
                                    const LoadContext& context, double unit) {
             NamedMaterials materials;
             for (const auto& [name, use] : uses) {
-                // Faces without a material are matte, as in the other formats.
                 if (use.material.exists()) {
                     materials.emplace(name, read_material(use, images, unit, context));
-                } else if (use.vertex_colors) {
-                    show_vertex_colors(materials, {name}, context.models);
+                    continue;
                 }
+                materials.emplace(name, grey_plastic(context.models));
+                if (use.vertex_colors) show_vertex_colors(materials, {name}, context.models);
             }
             return materials;
         };
@@ -136,12 +142,24 @@ private:
         const auto [entry, is_new] = primitives_of_.try_emplace(
             std::pair(node.mesh_index, node.has_own_pose ? &node : nullptr));
         if (is_new) entry->second = add_primitives(node);
-        if (instances_.size() + entry->second.size() * node.transforms.size() > max_placements)
-            node.mesh.fail(fmt::format("there are more than {} instances", max_placements));
+        if (instances_.size() + entry->second.size() * node.transforms.size() > max_copies)
+            node.mesh.fail(fmt::format("there are more than {} instances", max_copies));
         for (const size_t primitive : entry->second) {
             for (const Transform& transform : node.transforms)
                 instances_.push_back({primitive, transform});
         }
+    }
+
+    /// Before anything is read, since a small file can name one long accessor many times.
+    void count_vertices(const Property& primitive) {
+        const auto count_of = [&](const Property& index) {
+            return index.exists() ? asset_.root()["accessors"].item(index)["count"].count() : 0;
+        };
+        vertex_count_ +=
+            max(count_of(primitive["attributes"]["POSITION"]), count_of(primitive["indices"]));
+        if (vertex_count_ > 3 * max_triangles)
+            primitive.fail(
+                fmt::format("there are more than {} vertices or corners", 3 * max_triangles));
     }
 
     std::vector<size_t> add_primitives(const MeshNode& node) {
@@ -152,6 +170,7 @@ private:
                     fmt::format("{}: points and lines are left out", request_.file.string()));
                 continue;
             }
+            count_vertices(primitive);
             const Property index = material_index(primitive, variant_);
             const Property material =
                 index.exists() ? asset_.root()["materials"].item(index) : index;
@@ -172,6 +191,7 @@ private:
     std::vector<MeshNode> nodes_;
     /// By mesh, and by node too where that has a pose of its own.
     std::map<std::pair<size_t, const MeshNode*>, std::vector<size_t>> primitives_of_;
+    size_t vertex_count_ = 0;
     std::vector<Wanted> wanted_;
     std::vector<Instance> instances_;
     std::map<std::string, MaterialUse> uses_;

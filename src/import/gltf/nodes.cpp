@@ -8,7 +8,6 @@ namespace matprev::gltf {
 namespace {
 
 constexpr size_t no_parent = SIZE_MAX;
-constexpr size_t max_copies = 4'000'000;
 
 /// Column after column.
 template <class Number>

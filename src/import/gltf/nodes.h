@@ -4,6 +4,8 @@
 
 namespace matprev::gltf {
 
+inline constexpr size_t max_copies = 4'000'000;
+
 /// A node with a mesh, where it stands in the scene.
 struct MeshNode {
     Property mesh;

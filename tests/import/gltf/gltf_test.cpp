@@ -154,6 +154,13 @@ TEST_F(Gltf, OnlyCostlyCopiesStayInstances) {
     EXPECT_TRUE(spans({-1, -1, 2}, {1, 1, 2}));
 }
 
+TEST_F(Gltf, APrimitiveMayUseSomeOfItsVertices) {
+    primitive()["indices"] = accessor(std::vector<uint8_t>{3, 0, 2}, "SCALAR", 3);
+    const Image image = show();
+    EXPECT_EQ(at(image, -0.5, 0.5).x, 1);
+    EXPECT_EQ(at(image, 0.5, -0.5).x, 0);
+}
+
 TEST_F(Gltf, DracoIsDecoded) {
     // The square, as draco_encoder writes it.
     write("in.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
@@ -262,6 +269,8 @@ TEST_F(Gltf, WhatIsLeftOutOrDamagedIsNamed) {
     }
     root = whole;
     root["accessors"][0]["count"] = 1'000'000'000'000;
+    EXPECT_TRUE(mentions(error_of([&] { read(); }), {"more than 300000000 vertices"}));
+    root["accessors"][0]["count"] = 5;
     EXPECT_TRUE(mentions(error_of([&] { read(); }), {"past the end"}));
     write("in.glb", glb().substr(0, 300));
     EXPECT_TRUE(

@@ -50,7 +50,6 @@ struct MeshView {
 
     Float3 half_size;  ///< The mesh is centred on its origin.
     bool single_slot = true;
-    bool inside_out = false;  ///< Its normals point into it.
 
     uint32_t triangle_count = 0;
     const Rgba* colors = nullptr;          ///< One per vertex, linear. Null stands for white.

@@ -126,7 +126,7 @@ Document load_document(const Request& request, const LoadContext& context) {
     }
     document.scene = parse_scene(scene, context);
     load_shaders(document.scene, context);
-    link_materialx(document.scene, context);
+    document.values.merge(link_materialx(document.scene, context));
     // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
     const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
     if (in_studio && scene.find("material_units") == nullptr &&

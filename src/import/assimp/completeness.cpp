@@ -27,8 +27,11 @@ double size_of_ply_type(std::string_view type) {
 void require_whole_ply(const fs::path& file, std::string_view bytes) {
     constexpr std::string_view last_keyword = "end_header";
     const size_t end = bytes.find(last_keyword);
-    const auto ends_line = [&](size_t at) { return at < bytes.size() && (bytes[at] == '\n' || bytes[at] == '\r'); };
-    if (lowercase(bytes.substr(0, 3)) != "ply" || end == std::string_view::npos || !ends_line(end - 1) ||
+    const auto ends_line = [&](size_t at) {
+        return at < bytes.size() && (bytes[at] == '\n' || bytes[at] == '\r');
+    };
+    if (lowercase(bytes.substr(0, 3)) != "ply" || end == std::string_view::npos ||
+        !ends_line(end - 1) ||
         !ends_line(bytes.find_first_not_of(' ', end + last_keyword.size()))) {
         throw Error(fmt::format(
             "{}: there is no PLY header\n  expected \"ply\" up to \"end_header\"", file.string()));

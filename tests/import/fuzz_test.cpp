@@ -12,6 +12,10 @@
 #include "mesh/tangents.h"
 #include "random.h"
 
+/// Assimp leaks the mesh that it is reading when it gives up on a damaged file.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libassimp.so"; }
+
 namespace matprev {
 namespace {
 

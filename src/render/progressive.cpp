@@ -57,7 +57,7 @@ void sketch(const KernelApi& kernel, FrameView frame, const OnPass& on_pass) {
     frame.camera.x = frame.camera.x * (float(width) / float(frame.settings.width));
     frame.camera.y = frame.camera.y * (float(height) / float(frame.settings.height));
     frame.range = {0, 1};
-    on_pass({resample(render(kernel, frame), width, height), 1});
+    on_pass({render(kernel, frame), 1});
 }
 
 /// The last picture starts afresh, so that it is the same with or without drafts.

@@ -36,7 +36,7 @@ public:
     void set(const Override& change);
 
     /// Renders a frame, counted from 1. `on_draft` gets ever better pictures on the way, without
-    /// layers or denoising.
+    /// layers or denoising. The first may be smaller than the rest.
     Picture render(int frame = 1, const std::stop_token& stop = {},
                    const OnProgress& on_progress = {}, const OnDraft& on_draft = {});
 

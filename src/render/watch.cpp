@@ -64,9 +64,12 @@ private:
         const auto on_progress = [&](double /*share*/) {
             if (job_.should_stop() || (shown && poll())) stop.request_stop();
         };
-        write(renderer_.render(1, stop.get_token(), on_progress,
-                               [&](const Picture& draft) { write(draft, false); }),
-              true);
+        const auto on_draft = [&](Picture draft) {
+            if (draft.image.width != draft.settings.width)
+                draft.image = resample(draft.image, draft.settings.width, draft.settings.height);
+            write(draft, false);
+        };
+        write(renderer_.render(1, stop.get_token(), on_progress, on_draft), true);
     }
 
     /// Whether an input has changed. It says no when it is not yet time to look.

@@ -104,7 +104,7 @@ TEST_F(Watch, ALargePictureStartsWithASketchOfTheSameView) {
     const Picture picture =
         renderer.render(1, {}, {}, [&](const Picture& draft) { drafts.push_back(draft.image); });
     ASSERT_EQ(drafts.size(), 1);
-    EXPECT_LT(levels_between(drafts[0], picture.image, 10), 2);
+    EXPECT_LT(levels_between(resample(drafts[0], 500, 300), picture.image, 10), 2);
 }
 
 TEST_F(Watch, EndsWithTheUsualPictureAndStopsOnASignal) {

@@ -69,13 +69,6 @@ inline Row lookup_level(const TextureView& texture, UInt level, Vec2 at, const S
     return mix(along_row(y.first), along_row(y.second), y.share);
 }
 
-enum class Rows : uint8_t { clamp };
-
-/// A latitude-longitude image, whose columns repeat and whose rows end at the poles.
-inline Row lookup_level(const TextureView& texture, UInt level, Vec2 at, Rows /*rows*/) {
-    return lookup_level(texture, level, at, Sampler{.wrap_v = Wrap::clamp});
-}
-
 /// Bilinear or nearest, and blended between mip levels where the image is minified.
 [[gnu::noinline, gnu::flatten]] inline Row filter_image(const TextureView& texture,
                                                         const Footprint& footprint) {

@@ -96,6 +96,8 @@ private:
 };
 
 void add_render_commands(Commands& commands);
+void add_view_command(Commands& commands);
+void add_compare_command(Commands& commands);
 void add_batch_command(Commands& commands);
 void add_regression_commands(Commands& commands);
 void add_check_command(Commands& commands);

@@ -1,11 +1,11 @@
-#include "cli/compare.h"
+#include "regression/compare.h"
 
 #include <fmt/ranges.h>
 
+#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "regression/compare.h"
 #include "render/threads.h"
 
 namespace matprev {

@@ -20,9 +20,9 @@ public:
             "Example: matprev render example:brass -o brass.png\n"
             "Each command has its own --help.");
         for (const auto add :
-             {add_render_commands, add_batch_command, add_regression_commands, add_check_command,
-              add_models_command, add_plot_command, add_import_command, add_examples_command,
-              add_schema_command, add_completion_command})
+             {add_render_commands, add_view_command, add_compare_command, add_batch_command,
+              add_regression_commands, add_check_command, add_models_command, add_plot_command,
+              add_import_command, add_examples_command, add_schema_command, add_completion_command})
             add(commands_);
     }
 

@@ -75,10 +75,7 @@ void run_plot(const PlotOptions& options) {
 
 }  // namespace
 
-void add_view_command(Commands& commands);
-
 void add_plot_command(Commands& commands) {
-    add_view_command(commands);
     Command command = commands.add("plot", "Draw materials' lobes and albedo",
                                    "phong.json plastic.json -o lobes.svg");
     auto& options = command.make<PlotOptions>();

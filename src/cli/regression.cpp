@@ -1,6 +1,5 @@
 // `diff`, `test` and `approve`.
 
-#include "cli/compare.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -178,7 +177,6 @@ void add_approve(Command command) {
 }  // namespace
 
 void add_regression_commands(Commands& commands) {
-    add_compare_command(commands);
     add_diff(commands.add("diff",
                           "Score how two images, folders, #### sequences or materials differ",
                           "before.png after.exr -o heat.png"));

@@ -81,10 +81,10 @@ float strength_of(const FrameView& frame, const LightView& light, const Sphere& 
 
 /// Adds the photons that land, of `batches` from one light, in an order that threads do not change.
 void trace_light(const KernelApi& kernel, const FrameView& frame, uint32_t light, int batches,
-                 std::vector<std::vector<Photon>>& landed) {
+                 std::vector<std::vector<Photon>>& landed, const OnProgress& on_progress) {
     const size_t start = landed.size();
     landed.resize(start + size_t(batches));
-    for_each_tile(batches, 1, 1, 1, {}, [&](const Tile& tile) {
+    for_each_tile(batches, 1, 1, 1, on_progress, [&](const Tile& tile) {
         std::vector<Photon> photons(PhotonBatch::size);
         FrameView own = frame;
         own.settings.seed = frame.settings.seed * 0x2545f491 + light + 0x632be5ab;
@@ -200,7 +200,8 @@ std::vector<Cell> tabulate(std::vector<std::vector<Photon>> batches, float side)
 
 }  // namespace
 
-std::vector<Cell> trace_caustics(const KernelApi& kernel, FrameView frame, CausticMap& map) {
+std::vector<Cell> trace_caustics(const KernelApi& kernel, FrameView frame, CausticMap& map,
+                                 const OnProgress& on_progress) {
     const auto has_photons = [&](const LightView& light) {
         return light.kind != LightKind::environment || frame.environment.sun > 0;
     };
@@ -223,7 +224,8 @@ std::vector<Cell> trace_caustics(const KernelApi& kernel, FrameView frame, Caust
     std::vector<std::vector<Photon>> landed;
     for (uint32_t light = 0; light < strengths.size(); ++light) {
         const double share = count * strengths[light] / total;
-        trace_light(kernel, frame, light, int(std::ceil(share / PhotonBatch::size)), landed);
+        trace_light(kernel, frame, light, int(std::ceil(share / PhotonBatch::size)), landed,
+                    on_progress);
     }
 
     // Light that is neither gathered nor spread then puts about 32 photons in a cell.

@@ -51,7 +51,8 @@ bool is_dominated_by_few(const Image& pilot) {
 
 /// Renders a pilot of one path a pixel, and averages their light in each cell of `cache`. The
 /// result is empty where a cache would not pay.
-std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, BounceCache& cache) {
+std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, BounceCache& cache,
+                                    const OnProgress& on_progress) {
     RenderSettings& settings = frame.settings;
     const double pixels = double(settings.width) * settings.height;
     const double count = min(pixels * frame.samples() / 12, 1e6);
@@ -73,7 +74,7 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, Bo
     frame.camera = frame.camera * scaling({1 / zoom, 1 / zoom, 1}).rounded();
     frame.shortcuts.control_variate = frame.shortcuts.spread_fireflies = false;
     frame.bounce_cache = cache;
-    const Image pilot = render_tiles(kernel, frame, 32, {});
+    const Image pilot = render_tiles(kernel, frame, 32, on_progress);
     if (is_dominated_by_few(pilot)) return {};
 
     std::vector<Rgba> cells(size_t{8} * cache.side * cache.side * cache.side);
@@ -103,16 +104,21 @@ Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_prog
     frame.objects = objects;
     frame.optics = optics;
 
+    // Preparing counts as no progress, but the listener can still cancel it.
+    const OnProgress preparing = [&](double /*share*/) {
+        if (on_progress) on_progress(0);
+    };
     EmitterTable emitters;
     std::vector<CausticMap::Cell> caustics;
     if (traces_paths(frame)) {
         emitters = list_emitters(frame, optics);
         frame.emitters = {emitters.shapes, emitters.chance_before.data()};
         if (frame.settings.max_bounces > 0)
-            caustics = trace_caustics(kernel, frame, frame.caustics);
+            caustics = trace_caustics(kernel, frame, frame.caustics, preparing);
     }
     std::vector<Rgba> cache;
-    if (frame.shortcuts.bounce_cache) cache = fill_bounce_cache(kernel, frame, frame.bounce_cache);
+    if (frame.shortcuts.bounce_cache)
+        cache = fill_bounce_cache(kernel, frame, frame.bounce_cache, preparing);
     frame.shortcuts.bounce_cache = !cache.empty();
     Raster<float> indirect;
     if (frame.shortcuts.spread_fireflies) indirect = {frame.settings.width, frame.settings.height};

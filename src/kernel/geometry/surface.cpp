@@ -15,7 +15,7 @@ struct LocalPoint {
     Vec2 uv;
     Float area_per_uv;
     Vec3 tangent;
-    Vec2 raw_tangent{1, 0};
+    Vec3 raw_frame{1, 1, 0};
     Float handedness = 1;
 };
 
@@ -51,9 +51,10 @@ LocalPoint on_mesh(const MeshView& mesh, const MaterialView& material, const Ray
         };
         const Row blended = facet.blend(std::array{tangent(0), tangent(1), tangent(2)});
         local.tangent = blended.xyz;
-        const Float scale = 1 / max(dot(local.smooth_normal, local.smooth_normal), 1e-12f);
-        local.raw_tangent = {length(cross(local.smooth_normal, local.tangent)) * scale,
-                             dot(local.smooth_normal, local.tangent) * scale};
+        const Vec3& n = local.smooth_normal;
+        const Float scale = 1 / max(length(n), 1e-6f);
+        const Float across = length(cross(n, local.tangent)) * scale;
+        local.raw_frame = {across * scale, across, dot(n, local.tangent) * square(scale)};
         local.handedness = blended.w;
     }
     return local;
@@ -124,7 +125,7 @@ LocalPoint on_flat(const Vec3& near) {
     if (material.oriented) {
         const Vec3 along_u = object.to_world.vector(local.tangent);
         point.tangent = normalize(along_u - outward * dot(outward, along_u)) * side;
-        point.raw_tangent = local.raw_tangent;
+        point.raw_frame = local.raw_frame;
         point.bitangent = cross(outward, point.tangent) *
                           copysign(1, local.handedness * object.to_world.determinant());
     }

@@ -23,9 +23,9 @@ struct SurfaceInteraction {
     Float side;               ///< -1 where the normals were turned over, and otherwise 1.
     Mask behind;              ///< The ray came from the object's inside.
     Vec3 tangent, bitangent;  ///< Along u and v, turned over with the normals. Only if `oriented`.
-    /// The tangent as it was interpolated, over the length of the normal as it was interpolated:
-    /// its parts along `tangent` and along `smooth_normal`.
-    Vec2 raw_tangent{1, 0};
+    /// The frame as it was interpolated, over the length of its normal: the tangent's part along
+    /// `tangent`, the bitangent's length, and the tangent's part along `smooth_normal`.
+    Vec3 raw_frame{1, 1, 0};
     UInt shell;  ///< As in MeshView::shells.
 
     Vec3 from_tangent_space(const Vec3& w) const {
@@ -40,7 +40,7 @@ struct SurfaceInteraction {
     /// making it orthonormal (Mikkelsen 2008).
     Vec3 baked_normal(const Vec3& w) const {
         return normalize(from_tangent_space(
-            {w.x * raw_tangent.x, w.y * raw_tangent.x, max(w.z, 1e-3f) + w.x * raw_tangent.y}));
+            {w.x * raw_frame.x, w.y * raw_frame.y, max(w.z, 1e-3f) + w.x * raw_frame.z}));
     }
 
     /// A bent normal can send a ray to the wrong side of the surface. This mirrors it back, which

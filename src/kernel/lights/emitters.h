@@ -47,4 +47,8 @@ inline Float per_steradian(Float density, Float distance, Float cosine) {
     return density * square(distance) / max(abs(cosine), 1e-6f);
 }
 
+/// What stands for the density `pdf` in MIS weights. BSDF samples find whatever covers much of the
+/// sky with less noise and no further ray, so that is left to them.
+inline Float weighing_pdf(Float pdf) { return max(pdf - 0.5f, 0); }
+
 }  // namespace matprev

@@ -95,14 +95,16 @@ private:
 
 BsdfContext context_of(const PathVertex& at, const OpenPbr& model, const Boundary& boundary) {
     const bool disperses = any(model.transmission_dispersion_scale > 0);
-    return {.inside = boundary.inside,
-            .emerging = boundary.crossing.emerging,
-            .dispersed = at.path.has(History::dispersed),
-            .wavelength = disperses ? at.sequence.number(Dimensions::wavelength) : 0,
-            .min_alpha = at.path.min_alpha,
-            .least_reflection = at.wavefront.bounce == 0 ? 0.2f : 0,
-            .outer_ior = boundary.crossing.outer_ior,
-            .pane = at.optics.pane};
+    return {
+        .inside = boundary.inside,
+        .emerging = boundary.crossing.emerging,
+        .dispersed = at.path.has(History::dispersed),
+        .wavelength = disperses ? at.sequence.number(Dimensions::wavelength) : 0,
+        // A pane transmits as a smooth one does, so a rough reflection would not make up the rest.
+        .min_alpha = at.path.min_alpha * (at.optics.pane ? 0.15f : 1.0f),
+        .least_reflection = at.wavefront.bounce == 0 ? 0.2f : 0,
+        .outer_ior = boundary.crossing.outer_ior,
+        .pane = at.optics.pane};
 }
 
 class OpenPbrBsdf {

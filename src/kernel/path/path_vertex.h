@@ -38,7 +38,7 @@ public:
             const Float light_pdf =
                 per_steradian(optics.emitter_density, hit.distance, dot(point.face_normal, v));
             light = light * select(path.has(History::sampled_emitters),
-                                   path.pdf / (path.pdf + light_pdf), 1);
+                                   path.pdf / (path.pdf + weighing_pdf(light_pdf)), 1);
         }
         wavefront.film.add(path.slot, path.throughput * light, arrived_);
     }
@@ -123,10 +123,12 @@ public:
         const Float density = gather_rows(frame.optics.data(), target.surface).xyz.z;
         const Float light_pdf =
             per_steradian(density, way.distance, dot(target.normal, way.direction));
-        // Where BSDF samples find the emitter well enough, most of these rays are spared.
-        const Float chance = min(3 * light_pdf / (light_pdf + eval.pdf), 1);
-        // The weight that `emit` gives makes this f cos / (p_light + p_bsdf).
-        const Color throughput = path.throughput * eval.value / (eval.pdf * chance);
+        const Float weighing = weighing_pdf(light_pdf);
+        // Russian roulette spares most of the rays whose weight w would be small.
+        const Float chance = min(3 * weighing / (weighing + eval.pdf), 1);
+        // With the BSDF's weight, which `emit` applies, this comes to f cos w / p_light.
+        const Color throughput =
+            path.throughput * eval.value * (weighing / light_pdf / (eval.pdf * chance));
         wanted = wanted & active & !target.hidden & (path.depth() == 0) & (u_roulette < chance) &
                  (eval.pdf > 1e-20f) & (max_component(throughput) > 0) & (way.distance > 1e-7f);
         wavefront.emitter_rays.paths.push({{origin, way.direction},

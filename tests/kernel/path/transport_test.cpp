@@ -57,7 +57,7 @@ float through_pile(std::initializer_list<double> iors) {
     return float(1 / resistance);
 }
 
-std::string joined(std::initializer_list<std::string> objects) {
+std::string joined(const std::vector<std::string>& objects) {
     return fmt::format("{}", fmt::join(objects, ", "));
 }
 
@@ -272,6 +272,9 @@ TEST_F(Transport, AMirrorThrowsEachKindOfLight) {
     const std::string mirror =
         R"({"shape": "plane", "position": [0, 1, 0], "rotation": [0, 0, 45], "scale": 0.4,
         "material": {"model": "openpbr", "base_metalness": 1, "base_color": 1, "specular_roughness": 0}})";
+    // A larger floor would show in the mirror.
+    const std::string floor =
+        R"({"shape": "plane", "scale": 0.5, "material": {"model": "lambert", "color": 1}})";
     const auto gain = [&](const char* light) {
         const auto lit = [&](const std::string& objects) {
             return render({.objects = objects,
@@ -279,7 +282,7 @@ TEST_F(Transport, AMirrorThrowsEachKindOfLight) {
                            .camera = R"({"position": [0, 1, 4], "target": [0, 0, 0], "fov": 6})",
                            .render = few});
         };
-        return (mean(lit(joined({white_floor, mirror})), 21) - mean(lit(white_floor), 21)).x;
+        return (mean(lit(joined({floor, mirror})), 21) - mean(lit(floor), 21)).x;
     };
     EXPECT_NEAR(gain(R"({"type": "directional", "from": [1, 0, 0]})"), 1, 0.05);
     EXPECT_NEAR(gain(R"({"type": "point", "position": [3, 1, 0], "intensity": 16})"), 1, 0.05);
@@ -327,7 +330,7 @@ TEST_F(Transport, TheDefaultConvergesToExactInRandomRooms) {
     for (uint32_t seed = 0; seed < seed_count(4); ++seed) {
         Random random(seed);
         TestScene scene = random_room(random, random.pick({1e-3, 1.0, 1e3}));
-        scene.render = R"("samples": 32)";
+        scene.render = R"("samples": 96)";
         const Image usual = resample(render(scene), 5, 5);
         scene.render = R"("samples": 32, "seed": 1, "exact": true)";
         const Image exact = resample(render(scene), 5, 5);

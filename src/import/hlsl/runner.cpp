@@ -78,8 +78,11 @@ void Runner::bind_object() {
     // View space is right-handed in Unity too.
     shared_["unity_MatrixV"] =
         to_unity_matrix(graph_.inputs(InputRegister::world_to_view, 12), false);
-    for (const std::string& name : shader_.lab.grab_textures)
+    for (const std::string& name : shader_.lab.grab_textures) {
+        const Values size = graph_.inputs(InputRegister::screen, 2);
         shared_[name] = {graph_.constant(grab_slot)};
+        shared_[name + "_TexelSize"] = joined(Values{graph_.constant(1)} / size, size);
+    }
     shared_["matprev_screen"] = graph_.inputs(InputRegister::screen, 3);
     shared_["matprev_time"] = {graph_.constant(shader_.seconds)};
     shared_["_WorldSpaceCameraPos"] = mirrored(graph_.inputs(InputRegister::eye, 3));

@@ -253,8 +253,10 @@ private:
         return std::ranges::any_of(
             std::array<std::string_view, 3>{"_ST", "_TexelSize", "_HDR"},
             [&](std::string_view suffix) {
+                const std::string_view texture = name.substr(0, name.size() - suffix.size());
                 return name.ends_with(suffix) &&
-                       shader_.lab.find(name.substr(0, name.size() - suffix.size())) != nullptr;
+                       (shader_.lab.find(texture) != nullptr ||
+                        contains(shader_.lab.grab_textures, std::string(texture)));
             });
     }
 

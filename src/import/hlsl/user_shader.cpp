@@ -15,6 +15,12 @@ const std::vector<std::string>* find_pragma(const Pragmas& pragmas, std::string_
     return found != pragmas.end() && found->size() > 1 ? &*found : nullptr;
 }
 
+/// A shader for several pipelines may leave such a keyword to an editor script. Its SubShader for
+/// the built-in pipeline is the one that runs here, whichever the material was saved for.
+bool names_built_in_pipeline(std::string_view keyword) {
+    return keyword.ends_with("RP_BUILTIN") || keyword.ends_with("BUILTIN_RP");
+}
+
 class PassChooser {
 public:
     PassChooser(const UserShader& shader, const LoadContext& context)
@@ -145,8 +151,9 @@ private:
                 words[0] == "multi_compile" || words[0].starts_with("multi_compile_local") ||
                 words[0] == "multi_compile_fragment" || words[0] == "multi_compile_vertex";
             if ((!feature && !multiple) || words.size() < 2) continue;
-            auto chosen = std::find_if(words.begin() + 1, words.end(),
-                                       [&](const auto& word) { return wanted.contains(word); });
+            auto chosen = std::find_if(words.begin() + 1, words.end(), [&](const auto& word) {
+                return wanted.contains(word) || names_built_in_pipeline(word);
+            });
             if (chosen == words.end() && (multiple || words.size() > 2)) chosen = words.begin() + 1;
             if (chosen != words.end() && chosen->find_first_not_of('_') != std::string::npos)
                 defined.push_back(*chosen + " 1");

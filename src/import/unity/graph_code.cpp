@@ -395,13 +395,17 @@ std::string GraphCode::custom_function(const GraphNode& node, const Operands& lo
             arguments.push_back(bare && !is_sampler ? name + ".tex" : name);
         }
     }
-    const std::string function = identifier(node.text("FunctionName")) + "_float";
-    const std::string text =
-        node.number("SourceType") == 0
-            ? fmt::format("#include \"{}\"\n",
-                          fs::absolute(find(node.text("FunctionSource"), "HLSL file")).string())
-            : fmt::format("void {}({}) {{\n{}\n}}\n", function, fmt::join(parameters, ", "),
-                          clean_shader_source(node.text("FunctionBody")));
+    std::string function = identifier(node.text("FunctionName")) + "_float", text;
+    if (node.number("SourceType") == 0) {
+        const fs::path file = fs::absolute(find(node.text("FunctionSource"), "HLSL file"));
+        // A file need only have the precision that its graph uses, and both are the same here.
+        if (read_shader_source(file, context_.disk).find(function) == std::string::npos)
+            function = identifier(node.text("FunctionName")) + "_half";
+        text = fmt::format("#include \"{}\"\n", file.string());
+    } else {
+        text = fmt::format("void {}({}) {{\n{}\n}}\n", function, fmt::join(parameters, ", "),
+                           clean_shader_source(node.text("FunctionBody")));
+    }
     if (declared_.insert(text).second) declarations += text;
     return fmt::format("{}({});", function, fmt::join(arguments, ", "));
 }

@@ -286,8 +286,8 @@ TEST_F(UserShaders, AUniversalPassRunsOnItsLibrary) {
 }
 
 TEST_F(UserShaders, AGrabPassHoldsTheEnvironment) {
-    write_fragment("return tex2D(_Behind, i.uv) * 0.5;", "sampler2D _Behind;", "",
-                   R"(GrabPass { "_Behind" })");
+    write_fragment("return tex2D(_Behind, i.uv) * _Behind_TexelSize.z / 100;",
+                   "sampler2D _Behind; float4 _Behind_TexelSize;", "", R"(GrabPass { "_Behind" })");
     EXPECT_TRUE(
         near(at(render({.material = material(), .lights = furnace, .render = forward}), 0, 0),
              Rgb(0.5f), 1e-3));

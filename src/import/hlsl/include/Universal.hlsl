@@ -129,6 +129,9 @@ float3 NormalizeNormalPerVertex(float3 n) { return normalize(n); }
 float3 NormalizeNormalPerPixel(float3 n) { return normalize(n); }
 float PerceptualSmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
 
+// Not the engine's integer hash, which floats cannot hold.
+float GenerateHashedRandomFloat(uint2 seed) { return frac(sin(dot(seed, float2(12.9898, 78.233))) * 43758.5453); }
+
 // Barre-Brisebois and Hill 2012.
 float3 BlendNormalRNM(float3 base, float3 detail) {
     float3 t = base + float3(0, 0, 1), u = detail * float3(-1, -1, 1);

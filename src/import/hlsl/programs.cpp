@@ -5,6 +5,7 @@
 #include "base/color.h"
 #include "base/lists.h"
 #include "import/hlsl/coverage.h"
+#include "import/hlsl/outline.h"
 #include "import/hlsl/terms.h"
 
 namespace matprev {
@@ -31,6 +32,7 @@ public:
         : shader_(shader),
           compiled_(compiled),
           runner_(shader, material_),
+          outline_(compiled, runner_, result.warnings),
           graph_(material_.graph),
           zero_(graph_.constant(0)),
           one_(graph_.constant(1)),
@@ -51,7 +53,7 @@ private:
 
     Globals run(Conditions conditions, const CompiledPass* pass = nullptr) {
         conditions.faceted = faceted_;
-        return runner_.run(pass != nullptr ? *pass : compiled_.base, conditions);
+        return outline_.run(pass != nullptr ? *pass : compiled_.base, conditions);
     }
 
     /// What one more light adds.
@@ -224,6 +226,7 @@ private:
     const CompiledShader& compiled_;
     MaterialGraph material_;
     Runner runner_;
+    Outline outline_;
     Graph& graph_;
     Value zero_, one_;
     Values black_;

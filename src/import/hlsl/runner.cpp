@@ -179,9 +179,7 @@ Values Runner::derivative(const Values& values, size_t axis) {
     return changes;
 }
 
-void Runner::report_moved_vertices(const CompiledShader& compiled, Warnings& warnings) {
-    if (!compiled.base.harness.has_vertex_stage) return;
-    const Value shift = run(compiled.base, {}).at("matprev_shift")[0];
+bool Runner::is_nonzero(Value value) {
     std::map<uint32_t, Value> replaced;
     const auto set = [&](Register start, std::initializer_list<float> numbers) {
         for (const float number : numbers)
@@ -194,7 +192,14 @@ void Runner::report_moved_vertices(const CompiledShader& compiled, Warnings& war
     set(InputRegister::eye, {0, 0, 5, 1, 0, 0.36f, 0.48f, 0.8f});
     set(InputRegister::point, {0.36f, 0.48f, 0.8f, 0.36f, 0.48f, 0.8f, 0.8f, -0.6f, 0, 1,
                                0.3f,  0.6f,  0,    0,     0.3f,  0.6f, 1,    1,     1, 1});
-    if (!(abs(graph_.substitute(shift, replaced).constant().value_or(1)) < 1e-4f))
+    return !(abs(graph_.substitute(value, replaced).constant().value_or(1)) < 1e-4f);
+}
+
+void Runner::report_moved_vertices(const CompiledShader& compiled, Warnings& warnings) {
+    if (!compiled.base.harness.has_vertex_stage) return;
+    const Globals globals = run(compiled.base, {});
+    if (const auto shift = globals.find("matprev_shift");
+        shift != globals.end() && is_nonzero(shift->second[0]))
         warnings.push_back(compiled.place +
                            ": the vertex stage moves vertices, but the mesh is shown as it is");
 }

@@ -37,7 +37,10 @@ public:
     Values normal() const;
     Values eye() const { return shared_.at("_WorldSpaceCameraPos"); }
 
-    /// Warns if the vertex stage moves an arbitrary point of an object at the origin.
+    /// The change toward the next pixel: to the right for axis 0, and up for 1.
+    Values derivative(const Values& values, size_t axis);
+    /// Whether `value` is other than 0 at an arbitrary point of an object at the origin.
+    bool is_nonzero(Value value);
     void report_moved_vertices(const CompiledShader& compiled, Warnings& warnings);
 
 private:
@@ -48,7 +51,6 @@ private:
 
     Values call(std::string_view name, const std::vector<Values>& arguments,
                 const Conditions& conditions);
-    Values derivative(const Values& values, size_t axis);
 
     const UserShader& shader_;
     Graph& graph_;

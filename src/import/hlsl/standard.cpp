@@ -1,6 +1,7 @@
 #include "import/hlsl/standard.h"
 
 #include "import/hlsl/coverage.h"
+#include "import/hlsl/outline.h"
 
 namespace matprev {
 namespace {
@@ -18,13 +19,15 @@ MaterialSpec standard_material(const UserShader& shader, const CompiledShader& c
     graph->in_shading_space = true;
     Runner runner(shader, *graph);
     const bool faceted = compiled.base.harness.has_vertex_stage;
-    const Globals run = runner.run(compiled.base, {.faceted = faceted});
+    MaterialSpec material(models, "openpbr");
+    const Globals run =
+        Outline(compiled, runner, material.warnings).run(compiled.base, {.faceted = faceted});
     const Coverage coverage(compiled, runner, run, faceted);
 
     const auto linear = [&](const Values& color) {
         return shader.decoded ? componentwise(from_srgb, color) : color;
     };
-    MaterialSpec material(models, "openpbr");
+
     for (const auto& [name, values] : run) {
         if (name.starts_with(parameter_prefix))
             material.set(name.substr(parameter_prefix.size()), graph,

@@ -44,7 +44,7 @@ public:
         for (const Pass& pass : lab_.passes) {
             if (pass.light_mode == "forwardadd" && !result_.is_surface && !result_.add) {
                 result_.add = compile(pass, "UNITY_PASS_FORWARDADD");
-            } else if (&pass != &base && rank(pass) > 0) {
+            } else if (&pass != &base && rank(pass) > 0 && !take_as_outline(pass)) {
                 warn(pass, fmt::format("this pass is not drawn; only the one at line {} is",
                                        base.line()));
             }
@@ -53,6 +53,20 @@ public:
     }
 
 private:
+    /// The material shows without its outline, so one that cannot be compiled is only reported.
+    bool take_as_outline(const Pass& pass) {
+        if (result_.outline || cull_of(pass) != "front" ||
+            find_pragma(pragmas_of(pass), "surface") != nullptr)
+            return false;
+        try {
+            result_.outline = compile(pass, "UNITY_PASS_FORWARDBASE");
+        } catch (const Error&) {
+            return false;
+        }
+        result_.outline_place = place_of(pass);
+        return true;
+    }
+
     std::string place_of(const Pass& pass) const {
         return fmt::format("{}:{}", lab_.file.string(), pass.line());
     }

@@ -27,7 +27,9 @@ enum class BlendFactor : uint8_t { zero, one, alpha, one_minus_alpha };
 /// The passes that light an object, compiled.
 struct CompiledShader {
     CompiledPass base;
-    std::optional<CompiledPass> add;  ///< ForwardAdd.
+    std::optional<CompiledPass> add;      ///< ForwardAdd.
+    std::optional<CompiledPass> outline;  ///< The first further pass that draws only back faces.
+    std::string outline_place;
     bool is_surface = false;
     bool universal = false;  ///< The base pass is URP's, which takes every light.
     BlendFactor source = BlendFactor::one, target = BlendFactor::zero;

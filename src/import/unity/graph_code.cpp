@@ -5,6 +5,8 @@
 #include <graph_nodes.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 #include "import/hlsl/source.h"
 #include "import/hlsl/stages.h"
@@ -111,12 +113,12 @@ std::optional<std::string> statements_for(const GraphNode& node) {
 }
 
 /// The property or keyword that a node stands for.
-const GraphObject& named_by(const GraphFile& graph, const GraphNode& node,
-                            const std::string& kind) {
+const GraphObject& named_by(const GraphFile& graph, const GraphNode& node, std::string_view kind) {
     const auto found = std::ranges::find_if(graph.properties, [&](const GraphObject& property) {
         return property.members.contains("ObjectId")
-                   ? property.text("ObjectId") == node.text(kind + ".Id")
-                   : property.text("Guid.GuidSerialized") == node.text(kind + "GuidSerialized");
+                   ? property.text("ObjectId") == node.text(fmt::format("{}.Id", kind))
+                   : property.text("Guid.GuidSerialized") ==
+                         node.text(fmt::format("{}GuidSerialized", kind));
     });
     if (found == graph.properties.end())
         throw Error(fmt::format("{}: a {} node names nothing on the blackboard",
@@ -328,7 +330,9 @@ GraphCode::Operands GraphCode::run(Scope& scope, const GraphNode& node) {
     std::string dynamic = "float";
     for (const GraphObject& slot : node.slots) {
         if (is_output(slot)) continue;
-        const std::string& type = (locals[slot.text("Id")] = receive(scope, node, slot)).type;
+        const Operand given = receive(scope, node, slot);
+        locals[slot.text("Id")] = given;
+        const std::string& type = given.type;
         if (!type_of(slot).empty() || !node.links.contains(slot.text("Id")) || type == "float")
             continue;
         if (dynamic == "float" ||

@@ -88,8 +88,14 @@ std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near
         places = {*project / "Assets", *project / "Packages", *project / "Library/PackageCache"};
     if (const auto package = package_around(near, context.disk)) places.push_back(*package);
     const size_t limit = places.empty() ? max_loose_entries : SIZE_MAX;
-    if (const fs::path folder = folders_above(near).at(0); places.empty())
+    if (places.empty()) {
+        const fs::path folder = folders_above(near).at(0);
         places = {folder, folder.parent_path()};
+        // Folders that were copied out of a project have .meta files too.
+        while (places.back().has_relative_path() &&
+               context.disk.exists(places.back().string() + ".meta"))
+            places.push_back(places.back().parent_path());
+    }
     for (const fs::path& place : places) {
         if (const auto found = find_under(place, limit, guid, context))
             return near.is_absolute() ? *found : fs::proximate(*found);

@@ -54,7 +54,6 @@ public:
         if (has_target("Unlit")) pass.target_factor = "oneminussrcalpha";
         pass.code = {
             {fmt::format(R"({}
-#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
 {}{}
 static float4 matprev_shown;
 struct Input {{ float unused; }};

@@ -110,6 +110,19 @@ TEST_F(UnityMaterials, TheUsersShaderAndItsImagesAreFoundByGuid) {
     EXPECT_TRUE(mentions(warnings_of("a.mat"), {"_Map is left out", "map.png is missing"}));
 }
 
+TEST_F(UnityMaterials, PackagesAndCopiedFoldersAreSearchedWhole) {
+    const std::string properties =
+        fmt::format("    m_TexEnvs:\n    - _MainTex:\n{}", slot("        "));
+    write_image("kit/Textures/map.png");
+    write_mat("kit/Samples/Materials/a.mat", standard, properties);
+    for (const char* mark : {"kit/package.json.meta", "kit/Samples.meta"}) {
+        write(mark, "");
+        EXPECT_EQ(warnings_of("kit/Samples/Materials/a.mat"), "") << mark;
+        fs::remove(mark);
+    }
+    EXPECT_TRUE(mentions(warnings_of("kit/Samples/Materials/a.mat"), {"_MainTex is left out"}));
+}
+
 TEST_F(UnityMaterials, AStockShaderIsTunedByUnitysNamesAndOpenPbrs) {
     write_mat("a.mat", standard, "");
     const auto spec = [](const char* path, const char* value) {

@@ -24,7 +24,12 @@ float4 matprev_light_buffer;
 // What the renderer reads back.
 float4 matprev_output;
 float3 matprev_normal;
-float matprev_shift;  // How far the vertex stage moves a vertex.
+float matprev_shift, matprev_shift_in_pixels;  // How far the vertex stage moves a vertex.
+
+void matprev_measure_shift(float4 moved, float4 still) {
+    matprev_shift = distance(moved, still);
+    matprev_shift_in_pixels = length((moved.xy / moved.w - still.xy / still.w) * matprev_screen.xy) / 2;
+}
 
 float4x4 unity_ObjectToWorld, unity_WorldToObject, unity_MatrixV;
 float3 _WorldSpaceCameraPos;

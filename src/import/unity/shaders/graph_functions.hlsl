@@ -1,6 +1,8 @@
 // What the nodes of graph_nodes.txt call. Spaces are numbered: 0 object, 1 view, 2 world, 3 tangent
 // and 4 absolute world.
 
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+
 struct GraphGradient {
     float fixed_steps;
     float4 colors[8];  // With the time in w.

@@ -150,18 +150,22 @@ std::vector<Json> model_controls(const Node& node, const MaterialSpec& material,
 
 Json property_control(const Node& material, const Words& key, const Property& property) {
     constexpr std::array kinds{"number", "vector", "color", "image", "image"};  // As in Property.
-    Json json = control(material, key, kinds.at(size_t(property.kind)), "");
-    json["label"] = key.back();
+    Json json = control(material, key, kinds.at(size_t(property.kind)), property.tooltip);
+    json["label"] = property.label.empty() ? key.back() : property.label;
     const Node* node = find_at(material, key);
     if (property.is_image()) {
         json.update({{"takes_texture", true}, {"map", map_json(node)}});
     } else if (property.kind == Property::Kind::number) {
-        json["value"] = as_written(property.value.at(0));
+        json.update({{"value", as_written(property.value.at(0))}, {"integer", property.integer}});
         if (property.range)
             json.update({{"low", property.range->low}, {"high", property.range->high}});
+        if (property.toggle) json["kind"] = "flag";
+        if (!property.options.empty())
+            json.update({{"kind", "choice"}, {"choices", property.options}});
     } else {
         json.update({{"value", numbers(property.value)},
-                     {"srgb", true},
+                     {"srgb", !property.hdr},
+                     {"hdr", property.hdr},
                      {"as_vector", node != nullptr && node->find("vector") != nullptr}});
     }
     return json;
@@ -180,14 +184,17 @@ std::vector<Json> shader_controls(const Node& node, const UserShader& shader) {
                                                  ? parse_parameter(*given, color, disk, none)
                                                  : ParamSpec{color.fallback, {}}));
     }
+    std::string header;  // It holds until the next one.
     for (const Property& property : shader.lab.properties) {
-        if (!property.name.starts_with("matprev_")) {
-            controls.push_back(property_control(node, {"properties", property.name}, property));
-        } else if (const std::string member =
-                       property.name.substr(std::min(surface_prefix.size(), property.name.size()));
-                   property.name.starts_with(surface_prefix) && member != "Albedo") {
-            controls.push_back(property_control(node, {"surface", member}, property));
+        const std::string& name = property.name;
+        if (!property.header.empty()) header = property.header;
+        if (name.starts_with(surface_prefix) && !name.ends_with("_Albedo")) {
+            controls.push_back(
+                property_control(node, {"surface", name.substr(surface_prefix.size())}, property));
             controls.back()["group"] = "surface";
+        } else if (!property.hidden && !name.starts_with("matprev_")) {
+            controls.push_back(property_control(node, {"properties", name}, property));
+            controls.back()["group"] = header;
         }
     }
     return controls;

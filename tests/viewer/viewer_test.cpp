@@ -249,7 +249,10 @@ TEST_F(View, ASceneIsSavedWithoutTouchingItsMaterialsFiles) {
 
 TEST_F(View, AShaderIsSavedAsJsonThatExtendsIt) {
     write("Flat.shader", R"(Shader "Flat" {
-        Properties { _Level ("Level", Range(0, 2)) = 0.5 }
+        Properties {
+            [Header(Light)] _Level ("Its level", Range(0, 2)) = 0.5
+            [Enum(Off, 0, Back, 2)] _Cull ("Cull", Float) = 2
+        }
         SubShader { Pass { CGPROGRAM
             #pragma vertex vert
             #pragma fragment frag
@@ -260,7 +263,12 @@ TEST_F(View, AShaderIsSavedAsJsonThatExtendsIt) {
     write("Flat.json", "mine");
     start("Flat.shader");
     const Json key = Json::array({"properties", "_Level"});
-    EXPECT_EQ(control(show(), key)["high"], 2);
+    const Frame frame = show();
+    EXPECT_EQ(control(frame, key)["high"], 2);
+    EXPECT_EQ(control(frame, key)["label"], "Its level");
+    EXPECT_EQ(control(frame, key)["group"], "Light");
+    EXPECT_EQ(control(frame, Json::array({"properties", "_Cull"}))["choices"].at(1).dump(),
+              R"(["Back",2.0])");
     const Json saved = Json::parse(save(editing(R"({"properties/_Level": 1.5})")).body);
     EXPECT_EQ(read_bytes("Flat.json"), "mine");
     EXPECT_EQ(read_bytes("Flat-2.json"),

@@ -34,7 +34,8 @@ Json describe(const Item& item, const ItemOutcome& outcome, const std::optional<
                      {"values", record->values},
                      {"warnings", record->warnings}});
     } else {
-        json["state"] = outcome.state == ItemOutcome::State::failed ? "failed" : "unfinished";
+        constexpr std::array state_names{"unfinished", "unfinished", "failed", "set aside"};
+        json["state"] = state_names[size_t(outcome.state)];
         json["problem"] = outcome.problem;
         json["cause"] = cause_of(item, outcome);
     }

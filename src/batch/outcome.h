@@ -7,9 +7,9 @@
 
 namespace matprev {
 
-/// How one item stands.
+/// How one item stands. One that is not meant for objects, such as a sky, is set aside.
 struct ItemOutcome {
-    enum class State : uint8_t { unfinished, finished, failed };
+    enum class State : uint8_t { unfinished, finished, failed, set_aside };
 
     State state = State::unfinished;
     std::string problem;  ///< Why it is not finished.

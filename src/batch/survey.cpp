@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "import/unity/stock.h"
 #include "json/values.h"
 
 namespace matprev {
@@ -45,6 +46,9 @@ ItemOutcome survey_item(const Item& item, const BatchOutputs& outputs, Loader& l
             outcome.frame_cost =
                 double(spec.render.width) * spec.render.height * spec.render.samples;
         }
+    } catch (const NotForObjects& reason) {
+        outcome.state = State::set_aside;
+        outcome.problem = reason.what();
     } catch (const std::exception& error) {
         outcome.state = State::failed;
         outcome.problem = describe_failure(error);

@@ -54,7 +54,8 @@ Words arguments_for_shards() {
 void hand_out(const BatchOptions& options, const Plan& plan, const Renderer& renderer,
               Console& console) {
     const int64_t frames = count_frames(plan, options.job.outputs, renderer);
-    const int shards = int(min<int64_t>(options.shards > 0 ? options.shards : 32, frames));
+    const int shards =
+        int(min<int64_t>(options.shards > 0 ? options.shards : 32, max<int64_t>(frames, 1)));
     const Words arguments = arguments_for_shards();
     Report report{{"rendered", 0}, {"skipped", 0}, {"failed", 0}, {"shards", shards}};
     if (options.print_commands) {
@@ -86,6 +87,8 @@ struct Tally {
             const ItemOutcome& outcome = result.outcomes[i];
             rendered += outcome.rendered;
             skipped += outcome.skipped;
+            if (outcome.state == State::set_aside)
+                set_aside.push_back({{"name", plan.items[i].name()}, {"reason", outcome.problem}});
             if (outcome.missing() == 0) continue;
             const bool planned = dry_run && outcome.state != State::failed;
             if (!planned) failed_items.push_back(i);
@@ -99,7 +102,7 @@ struct Tally {
 
     int64_t rendered = 0, skipped = 0, failed = 0, to_render = 0;
     std::vector<size_t> failed_items;
-    Report work = Report::array(), failures = Report::array();
+    Report work = Report::array(), failures = Report::array(), set_aside = Report::array();
 };
 
 ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Renderer& renderer,
@@ -118,6 +121,7 @@ ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Rendere
                   {"failed", tally.failed},
                   {"turntables", plan.items.size()},
                   {"failures", tally.failures},
+                  {"set_aside", tally.set_aside},
                   {"ignored", Words(plan.ignored.begin(), plan.ignored.end())},
                   {"warnings", console.warnings()},
                   {"seconds", seconds}};
@@ -137,6 +141,8 @@ ExitStatus run_here(const BatchOptions& options, const Plan& plan, const Rendere
             fmt::format("would render {} in about {} on {}", counted(tally.to_render, "frame"),
                         as_clock(result.estimated_seconds), counted(job.threads, "thread"));
     }
+    for (const Report& item : tally.set_aside)
+        console.conclude("set aside " + item["reason"].get<std::string>());
     if (!tally.failed_items.empty())
         console.fail(describe_failures(plan, result.outcomes, tally.failed_items));
     console.conclude(

@@ -45,7 +45,8 @@ void add_stage_options(Command& command, SceneOptions& scene) {
                      "Turn the environment and all other lights");
     shorthands.flag("--smooth", "objects.0.smooth",
                     "Smooth a mesh that has no normals or smoothing groups");
-    shorthands.value("--up", "y|z", "objects.0.up", "The mesh's upward axis (default: y)");
+    shorthands.value("--up", "y|z", "objects.0.up",
+                     "The mesh's upward axis (default: y, or z for STL)");
     command.text("--env", "NAME|FILE", scene.stage.environment,
                  fmt::format("Light it with a latitude-longitude image, or one of: {}",
                              fmt::join(preset_names(), ", ")));

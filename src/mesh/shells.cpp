@@ -61,9 +61,10 @@ std::vector<Shell> connected_shells(const Mesh& mesh, const std::vector<bool>& s
 }
 
 /// The volume is taken about the shell's own centre, so that a hole counts for little. The faces'
-/// areas, as vectors, add up to those of the holes; cracks and small holes leave a shell closed.
+/// areas, as vectors, add up to those of the holes; only cracks leave a shell closed, as a path
+/// that left through a hole would stay in its medium.
 void measure(const Mesh& mesh, Shell& shell) {
-    constexpr double largest_hole = 0.25;
+    constexpr double largest_hole = 0.002;
     double volume = 0, area = 0;
     Double3 holes;
     for (const uint32_t triangle : shell.triangles) {

@@ -344,6 +344,16 @@ TEST_F(Batch, APageOrSheetThatTheUserPutInPlaceOfTheBatchsStays) {
     EXPECT_EQ(read_bytes("out/index.html"), "mine");
 }
 
+TEST_F(Batch, AUnitySkyIsSetAsideAndIsNoFailure) {
+    write_materials(1);
+    write("lib/sky.mat",
+          "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n"
+          "  m_Shader: {fileID: 106, guid: 0000000000000000f000000000000000, type: 0}\n");
+    EXPECT_EQ(batch("lib -o out --frames 1"), (Counts{1, 0, 0}));
+    EXPECT_EQ(report["set_aside"][0]["name"], "sky");
+    EXPECT_TRUE(mentions(messages, {"set aside lib/sky.mat", "the sky"}));
+}
+
 TEST_F(Batch, OneCauseOfManyFailuresIsToldOnce) {
     for (int i = 0; i < 20; ++i)
         write(fmt::format("lib/m{:02}.json", i),

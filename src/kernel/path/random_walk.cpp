@@ -83,9 +83,10 @@ struct Flight {
         const Hit hit = hits_.load(first);
         const Medium medium = media.load(first);
         const Mask scatters = (hit.surface == no_surface) & (hit.distance < far_away);
-        path.throughput =
-            path.throughput * Flight(medium, path.throughput, frame.material_unit, stride)
-                                  .weight(hit.distance, scatters);
+        // A path that meets nothing has left its closed solid through a crack.
+        const Mask leaked = (hit.surface == no_surface) & (path.depth() > 0) & !scatters;
+        const Flight flight(medium, path.throughput, frame.material_unit, stride);
+        path.throughput = path.throughput * flight.weight(where(!leaked, hit.distance), scatters);
         const Float strength = max_component(path.throughput);
         arrivals_.push({path, hit}, active & !scatters & (strength > 1e-6f));
         if (!any(active & scatters)) return;

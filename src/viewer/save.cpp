@@ -15,6 +15,11 @@ using Kind = Node::Kind;
 
 bool is_json(const fs::path& input) { return extension_of(input) == ".json"; }
 
+/// A folder of maps may be given as "." or with a slash at its end.
+fs::path with_file_name(const fs::path& input) {
+    return fs::is_directory(input) ? fs::canonical(input) : input;
+}
+
 Node extending(const Node& reference) {
     Node object = Node::make(Kind::object, reference.place);
     object.set("extends", reference);
@@ -68,11 +73,12 @@ std::string version_of_input(const fs::path& input) {
 
 fs::path save_target(const fs::path& input) {
     if (is_json(input)) return input;
-    const std::string name = input.filename();
+    const fs::path source = with_file_name(input);
+    const std::string name = source.filename();
     const size_t mark = name.rfind('#');
     const std::string stem =
-        mark == std::string::npos ? input.stem().string() : name.substr(mark + 1);
-    fs::path target = input.parent_path() / (stem + ".json");
+        mark == std::string::npos ? source.stem().string() : name.substr(mark + 1);
+    fs::path target = source.parent_path() / (stem + ".json");
     for (int number = 2; fs::exists(fs::symlink_status(target)); ++number)
         target.replace_filename(fmt::format("{}-{}.json", stem, number));
     return target;
@@ -88,7 +94,8 @@ fs::path save_edits(const fs::path& input, const Document& unedited, const PageS
                 "{} changed on disk while you were editing\n  nothing was saved", input.string()));
         }
     } else {
-        text = to_json(extending(Node::make(Kind::text, {}, input.filename()))) + '\n';
+        text =
+            to_json(extending(Node::make(Kind::text, {}, with_file_name(input).filename()))) + '\n';
     }
     for (const Edit& edit : state.edits) {
         if (!edit.value.is(Kind::null) || find_at(unedited.root, edit.steps()) != nullptr)

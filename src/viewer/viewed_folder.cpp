@@ -51,7 +51,8 @@ ViewedFolder::ViewedFolder(Request given, const Renderer& renderer)
     folder_ = is_folder ? absolute_normal(file) : absolute_normal(file).parent_path();
 
     std::vector<fs::path> ignored;
-    for (const Input& input : search_path(path, renderer.models(), BareShaders::include, ignored)) {
+    for (const Input& input :
+         split_into_parts(search_path(path, renderer.models(), BareShaders::include, ignored))) {
         if (input.kind != FileKind::manifest) add(input.file, input.kind);
     }
     // The file's neighbours are there to compare it with.

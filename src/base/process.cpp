@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -39,6 +40,15 @@ std::string ScratchFile::read() const {
 int ScratchFile::descriptor() const {
     lseek(fileno(stream_.get()), 0, SEEK_SET);
     return fileno(stream_.get());
+}
+
+std::string shell_word(const std::string& word) {
+    const auto plain = [](unsigned char c) {
+        return (c < 128 && std::isalnum(c) != 0) ||
+               std::string_view("-_./:,+=").find(char(c)) != std::string::npos;
+    };
+    if (!word.empty() && word[0] != '=' && std::ranges::all_of(word, plain)) return word;
+    return fmt::format("'{}'", replace_all(word, '\'', R"('\'')"));
 }
 
 std::string run_program(std::vector<std::string> words, const ScratchFile& input) {

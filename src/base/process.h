@@ -22,6 +22,9 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
 };
 
+/// One word for a POSIX shell.
+std::string shell_word(const std::string& word);
+
 /// Runs a program without a shell and returns its standard output, which is a file that it can
 /// seek in. A first word without a slash is looked for on PATH. Throws what the program printed
 /// if it fails.

@@ -12,22 +12,12 @@
 namespace matprev {
 namespace {
 
-/// One word for a POSIX shell.
-std::string quote(const std::string& word) {
-    const auto plain = [](unsigned char c) {
-        return (c < 128 && std::isalnum(c) != 0) ||
-               std::string_view("-_./:,+=").find(char(c)) != std::string::npos;
-    };
-    if (!word.empty() && word[0] != '=' && std::ranges::all_of(word, plain)) return word;
-    return fmt::format("'{}'", replace_all(word, '\'', R"('\'')"));
-}
-
 /// `options` are shell text. They come first, because `arguments` may hold a "--".
 std::string command(const std::string& options, const Words& arguments) {
     std::string line =
-        fmt::format("{} batch --directory {} {}", quote(fs::read_symlink("/proc/self/exe")),
-                    quote(fs::current_path()), options);
-    for (const std::string& argument : arguments) line += fmt::format(" {}", quote(argument));
+        fmt::format("{} batch --directory {} {}", shell_word(fs::read_symlink("/proc/self/exe")),
+                    shell_word(fs::current_path()), options);
+    for (const std::string& argument : arguments) line += fmt::format(" {}", shell_word(argument));
     return line;
 }
 

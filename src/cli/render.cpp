@@ -2,11 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include <atomic>
-#include <csignal>
-
 #include "base/frame_names.h"
 #include "cli/console.h"
+#include "cli/interrupts.h"
 #include "cli/options.h"
 #include "cli/report.h"
 #include "image/animation.h"
@@ -71,14 +69,7 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanJo
 void run_watch(const CommonOptions& common, const RenderOptions& options) {
     if (common.json)
         throw Error("--watch has no end for --json to report\n  leave one of them out");
-    // The first signal lets a write finish; a second one ends the program at once.
-    static std::atomic<bool> stopping = false;
-    for (const int kind : {SIGINT, SIGTERM}) {
-        std::signal(kind, [](int received) {
-            stopping = true;
-            std::signal(received, SIG_DFL);
-        });
-    }
+    catch_interrupts();
     Console console(common.quiet);
     Listener listener = console.listener();
     listener.on_step = [&](const std::string& message) { console.conclude(message); };
@@ -88,7 +79,7 @@ void run_watch(const CommonOptions& common, const RenderOptions& options) {
     Renderer renderer(common.isa);
     const WatchJob job{{options.input, options.stage, options.overrides},
                        {options.outputs.begin(), options.outputs.end()},
-                       [] { return stopping.load(); }};
+                       [] { return interrupted.load(); }};
     run_with_threads(common.threads, [&] { watch(renderer, job, listener); });
 }
 

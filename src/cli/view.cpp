@@ -4,11 +4,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
-#include <csignal>
 #include <thread>
 
 #include "cli/console.h"
+#include "cli/interrupts.h"
 #include "cli/options.h"
 #include "viewer/viewer.h"
 
@@ -41,14 +40,7 @@ bool open_in_browser(std::string url) {
 }
 
 void run_view(const ViewOptions& options) {
-    // The first signal lets a save finish; a second one ends the program at once.
-    static std::atomic<bool> stopping = false;
-    for (const int kind : {SIGINT, SIGTERM}) {
-        std::signal(kind, [](int received) {
-            stopping = true;
-            std::signal(received, SIG_DFL);
-        });
-    }
+    catch_interrupts();
     const Viewer viewer({options.input, options.stage, options.overrides}, Renderer(options.isa),
                         options.port, options.threads);
     fmt::print("{}\n",
@@ -65,7 +57,7 @@ void run_view(const ViewOptions& options) {
         console.conclude("open this address in a browser");
     }
     console.conclude("Ctrl-C stops");
-    while (!stopping) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    while (!interrupted) std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <cctype>
 
 #include "base/lists.h"
+#include "base/process.h"
 #include "json/print.h"
 
 namespace matprev {
@@ -41,14 +42,6 @@ std::vector<Edit> to_edits(const Node& object) {
             {{steps.begin(), steps.begin() + depth}, {steps.begin() + depth, steps.end()}, member});
     }
     return edits;
-}
-
-std::string shell_word(const std::string& text) {
-    const bool is_plain = std::ranges::all_of(text, [](unsigned char c) {
-        return (c < 128 && std::isalnum(c) != 0) ||
-               std::string_view("_-+=.,/:").find(char(c)) != std::string_view::npos;
-    });
-    return is_plain ? text : fmt::format("'{}'", replace_all(text, '\'', R"('\'')"));
 }
 
 /// Text needs no quotes of its own, unless it would then be read as something else.

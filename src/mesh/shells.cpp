@@ -1,6 +1,7 @@
 #include "mesh/shells.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "mesh/disjoint_sets.h"
 #include "mesh/weld.h"
@@ -44,15 +45,14 @@ std::vector<Shell> connected_shells(const Mesh& mesh, const std::vector<bool>& s
         sets.join(welded[vertices[0]], welded[vertices[2]]);
     }
     std::vector<Shell> shells;
-    std::vector<uint32_t> shell_of(welded.size(), UINT32_MAX);
+    std::unordered_map<uint32_t, size_t> shell_of;
     for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
         const Triangle& triangle = mesh.triangles[i];
         if (!solid_slots[triangle.slot]) continue;
-        uint32_t& shell = shell_of[sets.find(welded[triangle.vertices[0]])];
-        if (shell == UINT32_MAX) {
-            shell = uint32_t(shells.size());
-            shells.emplace_back();
-        }
+        const auto [entry, is_new] =
+            shell_of.try_emplace(sets.find(welded[triangle.vertices[0]]), shells.size());
+        if (is_new) shells.emplace_back();
+        const size_t shell = entry->second;
         shells[shell].triangles.push_back(i);
         for (const Float3& corner : mesh.corners_of(triangle))
             shells[shell].bounds.include(Double3(corner));

@@ -68,8 +68,8 @@ std::vector<Variable> StageCall::parts(const TranslationUnit& unit,
 }
 
 std::string cast(std::string_view source, const std::string& source_type, const std::string& type) {
-    const auto width = [](const std::string& type) {
-        return type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1;
+    const auto width = [](const std::string& name) {
+        return name.back() >= '2' && name.back() <= '4' ? name.back() - '0' : 1;
     };
     const int from = width(source_type);
     if (type == source_type || from >= width(type) || from == 1)

@@ -118,7 +118,8 @@ void write_sheets(const Plan& plan, std::span<const Thumbnail> thumbnails,
     }
     while (before.contains(contact_sheet_name(++contact_sheets))) {
         // The stamp shows that the file is still the sheet that was written.
-        const std::string file = contact_sheet_name(contact_sheets), seal = before.at(file);
+        const std::string file = contact_sheet_name(contact_sheets);
+        const std::string& seal = before.at(file);
         if (seal == seal_of(file, seal.substr(0, seal.find(' '))))
             fs::remove(outputs.folder / file);
     }

@@ -14,7 +14,8 @@
 namespace matprev {
 namespace {
 
-struct ViewOptions : CommonOptions, SceneOptions {
+struct ViewOptions : CommonOptions {
+    SceneOptions scene;
     std::string input;
     int port = 0;
     bool no_open = false;
@@ -41,8 +42,8 @@ bool open_in_browser(std::string url) {
 
 void run_view(const ViewOptions& options) {
     catch_interrupts();
-    const Viewer viewer({options.input, options.stage, options.overrides}, Renderer(options.isa),
-                        options.port, options.threads);
+    const Viewer viewer({options.input, options.scene.stage, options.scene.overrides},
+                        Renderer(options.isa), options.port, options.threads);
     fmt::print("{}\n",
                options.json ? fmt::format(R"({{"url": "{}"}})", viewer.url()) : viewer.url());
     std::fflush(stdout);
@@ -72,8 +73,8 @@ void add_view_command(Commands& commands) {
                         options.port = int(to_integer(typed("--port", port), {0, 65535}));
                     });
     command.flag("--no-open", options.no_open, "Only print the address");
-    add_scene_options(command, options);
-    add_picture_options(command, options);
+    add_scene_options(command, options.scene);
+    add_picture_options(command, options.scene);
     add_processor_options(command, options);
     command.runs([&] {
         run_view(options);

@@ -9,7 +9,8 @@ Linear linear_within(Value value, int& budget) {
     const Linear itself{0, 1, value};
     const Op op = value.graph->nodes()[value.id].op;
     const bool is_sum = op == Op::add || op == Op::subtract;
-    if (--budget < 0 || !(is_sum || op == Op::multiply || op == Op::divide)) return itself;
+    const bool may_be_linear = is_sum || op == Op::multiply || op == Op::divide;
+    if (--budget < 0 || !may_be_linear) return itself;
 
     const Linear a = linear_within(value.graph->operand(value, 0), budget);
     const Linear b = linear_within(value.graph->operand(value, 1), budget);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <numbers>
 
 namespace matprev {
 namespace {
@@ -52,7 +53,7 @@ struct Sums {
     /// power as far as the renders share their random numbers. For independent, symmetric r,
     /// P(|sum r| > t sqrt(sum r^2)) <= 2 exp(-t^2 / 2) (Hoeffding's inequality).
     double paired_excess(double log_probability) const {
-        const double noise = sqrt(2 * (std::log(2) - log_probability) * squared_contrast);
+        const double noise = sqrt(2 * (std::numbers::ln2 - log_probability) * squared_contrast);
         // If one render is noisier, r is skewed: to second order, |E[r]| <= E[r^2].
         return abs(contrast) / (noise + squared_contrast + bias_floor / 2 * pixels);
     }
@@ -111,8 +112,8 @@ Level pixels_of(const Image& reference, const Image& test, size_t channel) {
 Level pixels_of(const Estimate& reference, const Estimate& test, size_t channel) {
     Level level = pixels_of(reference.mean, test.mean, channel);
     for (size_t i = 0; i < level.squares.size(); ++i) {
-        const double before = square<double>(reference.error.pixels[i].channel(channel));
-        const double after = square<double>(test.error.pixels[i].channel(channel));
+        const auto before = square<double>(reference.error.pixels[i].channel(channel));
+        const auto after = square<double>(test.error.pixels[i].channel(channel));
         level.squares[i].variance = before + after;
         level.squares[i].squared_variances = square(before) + square(after);
     }

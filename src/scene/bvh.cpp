@@ -94,15 +94,16 @@ std::shared_ptr<RTCSceneTy> build_bvh(const Mesh& mesh, BvhQuality quality) {
     std::shared_ptr<RTCSceneTy> scene(rtcNewScene(device), rtcReleaseScene);
     // The kernel filters hits to find faces that lie in the same place.
 #if MATPREV_EMBREE_VERSION >= 4
-    RTCSceneFlags flags = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+    unsigned flags = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
 #else
-    RTCSceneFlags flags = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+    unsigned flags = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 #endif
     if (quality == BvhQuality::fast_build || !copy_widened_triangles(mesh, geometry.get())) {
         share_triangles(mesh, geometry.get());
-        flags = flags | RTC_SCENE_FLAG_ROBUST;
+        flags |= RTC_SCENE_FLAG_ROBUST;
     }
-    rtcSetSceneFlags(scene.get(), flags);
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enumerators are bits.
+    rtcSetSceneFlags(scene.get(), RTCSceneFlags(flags));
     if (quality == BvhQuality::fast_build) {
         rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
         rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);

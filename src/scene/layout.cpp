@@ -15,6 +15,14 @@ bool has_too_many_vertices(std::span<const PlacedObject> objects) {
     return objects.size() > 16 && count > 4'000'000;
 }
 
+/// Visits unit vectors that lie at most `highest` degrees from the horizon.
+template <class Visit>
+void for_each_direction(int highest, Visit visit) {
+    for (int elevation = -highest; elevation <= highest; elevation += 10) {
+        for (int azimuth = 0; azimuth < 360; azimuth += 10) visit(direction_at(azimuth, elevation));
+    }
+}
+
 /// Visits points whose convex hull is that of the objects, or for round shapes very nearly.
 template <class Visit>
 void for_each_point(std::span<const PlacedObject> objects, Visit visit) {
@@ -32,11 +40,7 @@ void for_each_point(std::span<const PlacedObject> objects, Visit visit) {
             for (const Double3& corner : {Double3(1, 0, 1), {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}})
                 emit(corner);
         } else {
-            const int highest = object.geometry == Geometry::sphere ? 90 : 0;
-            for (int elevation = -highest; elevation <= highest; elevation += 10) {
-                for (int azimuth = 0; azimuth < 360; azimuth += 10)
-                    emit(direction_at(azimuth, elevation));
-            }
+            for_each_direction(object.geometry == Geometry::sphere ? 90 : 0, emit);
         }
     }
 }

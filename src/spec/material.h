@@ -70,7 +70,8 @@ inline Rgb slope_signs(const TextureSpec& map) {
     return {std::copysign(1.0f, map.tiling.x), std::copysign(1.0f, map.tiling.y), 1};
 }
 
-ParamSpec parse_parameter(const Node& node, const ParamInfo& info, Disk& disk, Problems& problems);
+ParamSpec parse_parameter(const Node& written, const ParamInfo& info, Disk& disk,
+                          Problems& problems);
 
 std::vector<std::string_view> model_names(Models models);
 

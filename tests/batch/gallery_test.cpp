@@ -77,7 +77,7 @@ TEST_F(Gallery, ASheetShowsEachPictureAboveItsLabel) {
     write_texture("blue.png", 128, 32, [](int, int) { return Rgb(0, 0, 1); });
     const std::string long_name = fmt::format("é\n{:W<200}\xFF", "");
     write_sheet("sheet.png",
-                {"", 2, 128, 32, {{"red.png", "", {long_name, ""}}, {"blue.png", "", {}}}});
+                {"Sheet", 2, 128, 32, {{"red.png", "", {long_name, ""}}, {"blue.png", "", {}}}});
     const Image sheet = read_image("sheet.png").image;
     EXPECT_EQ(sheet.at(70, 50).rgb, Rgb(1, 0, 0));
     EXPECT_EQ(sheet.at(200, 50).rgb, Rgb(0, 0, 1));

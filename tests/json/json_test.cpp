@@ -64,8 +64,9 @@ TEST_F(Paths, NullTakesAKeyAway) {
 TEST_F(Paths, AFileThatExtendsAnotherMayReplacePartOfAValue) {
     write("lib/base.json", R"({"model": "lambert", "color": {"texture": "a.png", "tiling": 2}})");
     write("in.json", R"({"extends": "lib/base.json", "color.tiling": 3})");
-    MaterialSpec material = load("in.json").scene.objects.at(0).material.value();
-    const TextureSpec texture = material["color"].texture.value();
+    MaterialSpec material =
+        load("in.json").scene.objects.at(0).material.value_or(MaterialSpec(models(), "unlit"));
+    const TextureSpec texture = material["color"].texture.value_or(TextureSpec());
     EXPECT_EQ(texture.file, "lib/a.png");
     EXPECT_EQ(texture.tiling.x, 3);
 }

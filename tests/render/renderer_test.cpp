@@ -7,12 +7,14 @@ namespace {
 
 using Rendering = Workspace;
 
-const std::vector<Override> tiny{{"", "render.width", "24"}, {"", "render.height", "24"}};
+Request tiny() {
+    return {"in.json", {}, {{"", "render.width", "24"}, {"", "render.height", "24"}}};
+}
 
 TEST_F(Rendering, SettingAMaterialsValueKeepsTheSceneAndEqualsAFreshLoad) {
     write("in.json", R"({"model": "phong"})");
     Renderer renderer;
-    renderer.load({"in.json", {}, tiny});
+    renderer.load(tiny());
     const auto bvh = [&] { return renderer.scene().frame(0).view().objects[0].mesh.bvh; };
     const Scene* const scene = &renderer.scene();
     const auto* const first_bvh = bvh();
@@ -34,7 +36,7 @@ TEST_F(Rendering, SettingAMaterialsValueKeepsTheSceneAndEqualsAFreshLoad) {
 TEST_F(Rendering, AFaultKeepsWhatWasLoadedAndRecordsWhatWasMissed) {
     write("in.json", R"({"model": "unlit", "color": 0.5})");
     Renderer renderer;
-    renderer.load({"in.json", {}, tiny});
+    renderer.load(tiny());
     const Image before = renderer.render().image;
     EXPECT_FALSE(renderer.is_outdated());
 
@@ -52,7 +54,7 @@ TEST_F(Rendering, AFaultKeepsWhatWasLoadedAndRecordsWhatWasMissed) {
 TEST_F(Rendering, AStopCancelsTheRender) {
     write("in.json", R"({"model": "lambert"})");
     Renderer renderer;
-    renderer.load({"in.json", {}, tiny});
+    renderer.load(tiny());
     std::stop_source stop;
     EXPECT_THROW(renderer.render(1, stop.get_token(), [&](double) { stop.request_stop(); }),
                  Cancelled);

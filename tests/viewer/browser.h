@@ -16,7 +16,7 @@ public:
     using Json = nlohmann::json;
 
     Browser()
-        // NOLINTNEXTLINE(cert-env33-c)
+        // NOLINTNEXTLINE(bugprone-command-processor): the shell connects the browser's pipes.
         : process_(popen(
               "mkfifo commands answers && echo && exec timeout 300 chromium --headless "
               "--no-sandbox "

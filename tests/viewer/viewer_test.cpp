@@ -25,7 +25,7 @@ struct Frame {
 class View : public Workspace {
 protected:
     void start(const fs::path& input, int port = 0) {
-        viewer_.emplace(Request{input, {}, small}, Renderer(), port, 2);
+        viewer_ = std::make_unique<Viewer>(Request{input, {}, small}, Renderer(), port, 2);
         const std::string address = viewer_->url();
         root = address.substr(address.find('/', 7));
         host = fmt::format("127.0.0.1:{}", viewer_->port());
@@ -40,6 +40,7 @@ protected:
     Reply send(const std::string& line, const std::string& headers,
                const std::string& body = {}) const {
         const int connection = socket(AF_INET, SOCK_STREAM, 0);
+        if (connection < 0) return {};
         const sockaddr_in address{
             AF_INET, htons(uint16_t(viewer_->port())), {htonl(INADDR_LOOPBACK)}, {}};
         EXPECT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof address),
@@ -110,14 +111,14 @@ protected:
         return {};
     }
 
-    const Viewer& viewer() const { return viewer_.value(); }
+    const Viewer& viewer() const { return *viewer_; }
 
     const std::vector<Override> small{{"--size", "render.width", "32"},
                                       {"--size", "render.height", "32"}};
     std::string root, host;
 
 private:
-    std::optional<Viewer> viewer_;
+    std::unique_ptr<Viewer> viewer_;
     int serial_ = 0;
 };
 
@@ -203,7 +204,7 @@ TEST_F(View, SavingKeepsCommentsOrderLinksAndPermissions) {
     write("real.json",
           "// Jade\n{\n  \"gloss\": 20.0, // tight\n  \"gain\": 1.50,\n  \"model\": \"phong\" // "
           "classic\n}\n");
-    fs::permissions("real.json", fs::perms(0640));
+    fs::permissions("real.json", fs::perms::owner_all);
     fs::create_symlink("real.json", "in.json");
     write_texture("a.png", 2, 2, [](int, int) { return Rgb(0.5f); });
     start("in.json");
@@ -215,7 +216,7 @@ TEST_F(View, SavingKeepsCommentsOrderLinksAndPermissions) {
               "// Jade\n{\n  \"gloss\": 64, // tight\n  \"gain\": 1.50,\n  \"model\": \"phong\", "
               "// classic\n"
               "  \"color\": {\"texture\": \"a.png\"}\n}\n");
-    EXPECT_EQ(fs::status("real.json").permissions(), fs::perms(0640));
+    EXPECT_EQ(fs::status("real.json").permissions(), fs::perms::owner_all);
 }
 
 TEST_F(View, EditsOnDiskShowAndStopAnOlderSave) {

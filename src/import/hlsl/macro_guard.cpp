@@ -48,7 +48,8 @@ void MacroGuard::define(std::span<const Token> line) {
 }
 
 void MacroGuard::spend(size_t tokens) {
-    if ((spent_ += tokens) > max_tokens)
+    spent_ += tokens;
+    if (spent_ > max_tokens)
         throw Error(
             "its macros expand to too much code\n  look for macros that repeat their arguments or "
             "one another");

@@ -277,26 +277,31 @@ private:
                          fmt::format("{} shows only the environment, not objects", name));
                 continue;
             }
-            const Kind kind = kind_of(uniform.variable);
-            const bool is_image = kind == Kind::texture || kind == Kind::cube;
-            // Nothing lies behind the object.
-            const bool is_depth = name == "_CameraDepthTexture";
-            if (is_image)
-                add_property(name, kind, default_texel(is_depth ? "white" : "")).data =
-                    names_normal_map(name);
-            const bool is_set = values.with(name, [&](const Node& value) {
-                const bool negative = std::ranges::any_of(
-                    value.children, [](const Node& item) { return item.number < 0; });
-                set(is_image ? *shader_.lab.find(name)
-                             : add_property(
-                                   name, kind == Kind::color && negative ? Kind::vector : kind, {}),
-                    value);
-            });
-            if (!is_set && uniform.required && kind != Kind::cube && !is_depth) {
-                warn(uniform.place.empty() ? compiled_.place : uniform.place,
-                     fmt::format("nothing sets {}, so it is {}; give it under \"properties\"", name,
-                                 is_image ? "grey" : "0"));
-            }
+            read_uniform(uniform, values);
+        }
+    }
+
+    void read_uniform(const Uniform& uniform, Fields& values) {
+        const std::string& name = uniform.variable.name;
+        const Kind kind = kind_of(uniform.variable);
+        const bool is_image = kind == Kind::texture || kind == Kind::cube;
+        // Nothing lies behind the object.
+        const bool is_depth = name == "_CameraDepthTexture";
+        if (is_image)
+            add_property(name, kind, default_texel(is_depth ? "white" : "")).data =
+                names_normal_map(name);
+        const bool is_set = values.with(name, [&](const Node& value) {
+            const bool negative = std::ranges::any_of(
+                value.children, [](const Node& item) { return item.number < 0; });
+            set(is_image
+                    ? *shader_.lab.find(name)
+                    : add_property(name, kind == Kind::color && negative ? Kind::vector : kind, {}),
+                value);
+        });
+        if (!is_set && uniform.required && kind != Kind::cube && !is_depth) {
+            warn(uniform.place.empty() ? compiled_.place : uniform.place,
+                 fmt::format("nothing sets {}, so it is {}; give it under \"properties\"", name,
+                             is_image ? "grey" : "0"));
         }
     }
 

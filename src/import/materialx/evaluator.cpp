@@ -230,7 +230,7 @@ Values Evaluator::to_working_space(const Values& color, Primaries from) {
 }
 
 Values Evaluator::to_rendering_space(const Values& color) const {
-    const Values rgb = first(color, 3);
+    Values rgb = first(color, 3);
     if (rgb[0] == rgb[1] && rgb[1] == rgb[2]) return rgb;
     const auto found = in_rec709_.find(ids_of(rgb));
     return found != in_rec709_.end() ? found->second : to_rec709(rgb, working_);

@@ -44,7 +44,7 @@ Values vertex_color(Call& call) {
 Function primvar(const char* name_input, const char* default_input) {
     return [=](Call& call) {
         const std::string name = lowercase(call.text(name_input));
-        const Values fallback = call.get(default_input);
+        Values fallback = call.get(default_input);
         if (call.size == 2)
             return call.graph.uv(size_t(
                 contains(Words{"st1", "st_1", "uv1", "uv_1", "uv2", "texcoord_1", "map2"}, name)));

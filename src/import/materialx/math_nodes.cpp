@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "import/materialx/formulas.h"
 
 namespace matprev::materialx {
@@ -134,7 +136,8 @@ struct Matrix {
 
     static Matrix read(Call& call, std::string_view name, size_t usual_side) {
         const Values given = call.get(name, 1);
-        const size_t order = given.size() == 16 ? 4 : (given.size() == 9 ? 3 : usual_side);
+        const size_t order =
+            given.size() == 16 || given.size() == 9 ? size_t(std::sqrt(given.size())) : usual_side;
         return given.size() == order * order
                    ? Matrix{order, given}
                    : make(order, [&](size_t row, size_t column) {
@@ -169,8 +172,7 @@ struct Matrix {
 
     Matrix inverse() const {
         const Value divisor = determinant();
-        return make(side,
-                    [&](size_t row, size_t column) { return cofactor(column, row) / divisor; });
+        return make(side, [&](size_t i, size_t j) { return cofactor(j, i) / divisor; });
     }
 
     /// `rows` times this matrix.
@@ -302,8 +304,7 @@ NodeTable math_nodes() {
         {"invertmatrix", [](Call& call) { return matrix_input(call).inverse().entries; }},
         {"transpose", [](Call& call) {
              const Matrix matrix = matrix_input(call);
-             return Matrix::make(matrix.side,
-                                 [&](size_t row, size_t column) { return matrix.at(column, row); })
+             return Matrix::make(matrix.side, [&](size_t i, size_t j) { return matrix.at(j, i); })
                  .entries;
          }}};
 }

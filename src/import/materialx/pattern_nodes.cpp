@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 #include "import/materialx/formulas.h"
 
 namespace matprev::materialx {
@@ -108,7 +110,7 @@ Value random_number(Value key, Value seed, Value low, Value high) {
 Values random_float(Call& call) {
     const std::optional<Origin> in = call.input("in");
     const bool is_whole = in && text_of(in->port.element, "type") == "integer";
-    return {random_number(call.number("in") * (is_whole ? 1 : 4096), call.number("seed"),
+    return {random_number(call.number("in") * (is_whole ? 1.0f : 4096.0f), call.number("seed"),
                           call.number("min"), call.number("max", 1))};
 }
 
@@ -140,7 +142,7 @@ Values ramp_of_corners(Call& call) {
 Values ramp(Call& call) {
     const Values uv = call.texcoord(), centred = uv - 0.5f;
     const Values shapes{uv[0], apply(Op::atan2, centred[0], centred[1]) / (2 * pi) + 0.5f,
-                        length(centred) * 1.414f,
+                        length(centred) * std::numbers::sqrt2_v<float>,
                         maximum(absolute(centred[0]), absolute(centred[1])) * 2};
     const Value x = component(shapes, size_t(max(call.integer("type"), 0)));
     const int interpolation = call.integer("interpolation", 1),

@@ -311,15 +311,18 @@ void show_pattern(Shader& in, Values values, Element port) {
     show_unlit(in, first(values, 3), in.white[0]);
 }
 
-const std::map<std::string_view, void (*)(Shader&)> shading_models{
-    {"open_pbr_surface", open_pbr},
-    {"standard_surface", standard_surface},
-    {"gltf_pbr", gltf_pbr},
-    {"UsdPreviewSurface", usd_preview_surface},
-    {"disney_principled", disney_principled},
-    {"surface_unlit", surface_unlit},
-    {"convert",
-     [](Shader& in) { show_pattern(in, in.get("in"), in.node.element.child("input")); }}};
+const auto& shading_models() {
+    static const std::map<std::string_view, void (*)(Shader&)> by_name{
+        {"open_pbr_surface", open_pbr},
+        {"standard_surface", standard_surface},
+        {"gltf_pbr", gltf_pbr},
+        {"UsdPreviewSurface", usd_preview_surface},
+        {"disney_principled", disney_principled},
+        {"surface_unlit", surface_unlit},
+        {"convert",
+         [](Shader& in) { show_pattern(in, in.get("in"), in.node.element.child("input")); }}};
+    return by_name;
+}
 
 /// Parameters of a layer that is absent would only cost time, and clutter an imported material.
 void drop_idle_layers(Surface& surface) {
@@ -341,7 +344,7 @@ public:
 
     /// `user` is the element that asks for the surface.
     Surface surface_of(const std::optional<Origin>& origin, Element user, int depth) {
-        Document& document = evaluator_.document;
+        const Document& document = evaluator_.document;
         if (!origin || !origin->node)
             document.fail(user, fmt::format("{} has no surface", describe(user)));
         const Element node = origin->node.element;
@@ -349,8 +352,8 @@ public:
             document.fail(node,
                           fmt::format("more than {} shaders follow one another", max_nesting));
         Shader in(evaluator_, origin->node, openpbr_);
-        const auto model = shading_models.find(node.name());
-        if (model != shading_models.end()) {
+        const auto model = shading_models().find(node.name());
+        if (model != shading_models().end()) {
             model->second(in);
             if (model->second != open_pbr) drop_idle_layers(in.surface);
         } else if (is_a(node, "surfacematerial")) {
@@ -434,7 +437,7 @@ private:
 }  // namespace
 
 bool is_shading_model(std::string_view kind) {
-    return shading_models.contains(kind) || kind == "surfacematerial";
+    return shading_models().contains(kind) || kind == "surfacematerial";
 }
 
 Surface translate_surface(Evaluator& evaluator, Element element, Models models) {

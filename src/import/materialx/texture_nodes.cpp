@@ -71,7 +71,7 @@ fs::path find_image(Evaluator& evaluator, Port port) {
 /// An image file that a node reads, or the node's default if it names none.
 class NodeImage {
 public:
-    NodeImage(Call& call, std::string_view input, bool is_color, Values fallback)
+    NodeImage(Call& call, std::string_view input, bool is_color, const Values& fallback)
         : call_(call), fallback_(first(fallback, 4)) {
         const std::string_view filter = call.text("filtertype");
         const Port file = call.text_port(input);
@@ -229,7 +229,7 @@ struct HexTiles {
     }
 
     Values weights(const Values& priority) const {
-        const Values plain = normalized_weights(
+        Values plain = normalized_weights(
             componentwise([](Value x) { return power(x, 3) * power(x, 4); }, nearness) * priority);
         if (falloff.is(0.5f)) return plain;
         // Schlick's gain function.

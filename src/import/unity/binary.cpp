@@ -255,7 +255,8 @@ private:
 
     void read(const Field& field, size_t depth, AssetObject& object) {
         const std::vector<Field>& children = field.children;
-        if ((fields_read_ += 1 + children.size()) > max_fields) fail_as_damaged();
+        fields_read_ += 1 + children.size();
+        if (fields_read_ > max_fields) fail_as_damaged();
         const auto add = [&](std::string value) {
             object.entries.push_back({0, depth, field.name, std::move(value)});
         };

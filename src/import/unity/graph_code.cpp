@@ -83,7 +83,10 @@ std::string gradient_of(const GraphNode& node) {
             const auto part = [&](char name) {
                 return fmt::format("Serializable{}Keys.{}.{}", list, i, name);
             };
-            if (i > 0 && !node.members.contains(part('x'))) return keys.push_back(keys.back());
+            if (i > 0 && !node.members.contains(part('x'))) {
+                keys.push_back(keys.back());
+                return;
+            }
             keys.push_back(fmt::format("float4({}, {}, {}, {})", node.number(part('x')),
                                        node.number(part('y')), node.number(part('z')),
                                        node.number(part('w'))));

@@ -22,6 +22,18 @@ std::string without_namespace(const Json& name) {
     return text.substr(text.rfind('.') + 1);
 }
 
+void add_text(const std::string& text, const std::string& path, GraphObject& object) {
+    // References to assets are JSON within a string. Of those, only the GUID matters.
+    if (path.ends_with("SerializedTexture") || path.ends_with("SerializedCubemap") ||
+        path.ends_with("SerializedSubGraph")) {
+        const Json inner = Json::parse(text, nullptr, false);
+        if (inner.is_object() && !inner.empty() && inner.front().contains("guid"))
+            object.members["Asset"] = inner.front().at("guid").get<std::string>();
+    } else {
+        object.members[path] = text;
+    }
+}
+
 void add_members(const Json& json, const std::string& path, int depth, GraphObject& object) {
     if (json.is_structured() && depth < max_member_depth) {
         for (const auto& [key, value] : json.items()) {
@@ -31,18 +43,9 @@ void add_members(const Json& json, const std::string& path, int depth, GraphObje
                             depth + 1, object);
         }
     } else if (json.is_string()) {
-        const auto& text = json.get_ref<const std::string&>();
-        // References to assets are JSON within a string. Of those, only the GUID matters.
-        if (path.ends_with("SerializedTexture") || path.ends_with("SerializedCubemap") ||
-            path.ends_with("SerializedSubGraph")) {
-            const Json inner = Json::parse(text, nullptr, false);
-            if (inner.is_object() && !inner.empty() && inner.front().contains("guid"))
-                object.members["Asset"] = inner.front().at("guid").get<std::string>();
-        } else {
-            object.members[path] = text;
-        }
+        add_text(json.get_ref<const std::string&>(), path, object);
     } else if (json.is_boolean()) {
-        object.members[path] = json.get<bool>() ? "1" : "0";
+        object.members[path] = std::to_string(int(json.get<bool>()));
     } else if (json.is_number()) {
         object.members[path] = json.dump();
     }

@@ -80,7 +80,8 @@ void sample_light(std::span<const B, Extent> group, size_t index,
     const Wavefront& wavefront = group[0].vertex().wavefront;
     const LightView& light = wavefront.frame.lights[index];
     PerBsdf<B, LightSample> samples;
-    if (is_punctual(light.kind) && !(PhysicalBsdf<B> && light.shadow_spread > 0)) {
+    const bool is_disc = PhysicalBsdf<B> && light.shadow_spread > 0;
+    if (is_punctual(light.kind) && !is_disc) {
         for (size_t i = 0; i < group.size(); ++i)
             samples[i] = punctual_light(light, group[i].vertex().point.position);
         if constexpr (BatchedBsdf<B>)

@@ -56,7 +56,7 @@ public:
     /// `key` is what names the shader: "file" or "builtin".
     Node write(const ShaderLab& lab, std::string_view key) {
         // Layered Lit adds the layer's number to each name.
-        if (key == "builtin" && lab.file.string().starts_with("HDRP/Layered")) suffix_ = "0";
+        if (key == "builtin" && lab.file.string().starts_with("HDRP/Layered")) suffix_ = '0';
         Node material = make(Node::Kind::object);
         material.set("model", text("shader"));
         material.set(key, text(lab.file.string()));

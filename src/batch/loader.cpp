@@ -56,7 +56,9 @@ std::string key_of(const Item& item, const SceneSpec& spec, std::vector<Dependen
     std::ranges::sort(dependencies, {}, [](const Dependency& one) {
         return std::string(one.file.rbegin(), one.file.rend());
     });
-    for (const Dependency& one : dependencies) digest.add(one.checksum);
+    // A name can decide what a file means, as for a map in a texture folder or a UDIM tile.
+    for (const Dependency& one : dependencies)
+        digest.add(fs::path(one.file).filename().string(), one.checksum);
     return digest.text();
 }
 

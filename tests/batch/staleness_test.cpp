@@ -89,6 +89,14 @@ TEST_F(Rerun, AFileThatWasMissedArrives) {
     EXPECT_EQ(rerun(), 1);
 }
 
+TEST_F(Rerun, AMapInATextureFolderIsRenamed) {
+    paint("lib/oak/oak_color.png", 0.5f);
+    paint("lib/oak/oak_gloss.png", 0.2f);
+    EXPECT_EQ(rerun(), 1);
+    fs::rename("lib/oak/oak_gloss.png", "lib/oak/oak_roughness.png");
+    EXPECT_EQ(rerun(), 1);
+}
+
 TEST_F(Rerun, ALutIsEditedOrHiddenByAnother) {
     write_materials(1);
     write_ocio_config();

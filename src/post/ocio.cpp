@@ -155,6 +155,7 @@ std::shared_ptr<const OcioTransform> load_ocio(const OcioView& view, const LoadC
 
 void apply_ocio(const OcioView& view, Image& image) {
     tbb::parallel_for(0, image.height, [&](int y) {
+        // NOLINTNEXTLINE(misc-const-correctness): version 2.1 takes no constant.
         ocio::PackedImageDesc row(&image.at(0, y), image.width, 1, 3, ocio::BIT_DEPTH_F32,
                                   sizeof(float), sizeof(Rgba), ocio::AutoStride);
         view.transform->processor->apply(row);

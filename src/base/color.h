@@ -9,6 +9,9 @@ namespace matprev {
 /// One colour with Rec. 709 primaries.
 using Rgb = Vector3<float>;
 
+/// The luminance that a linear value of 1 stands for.
+inline constexpr float nits_at_white = 1000;
+
 /// A texel or pixel, laid out so that one 16-byte load fetches it.
 struct alignas(16) Rgba {
     Rgb rgb;

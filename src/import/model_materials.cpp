@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/color.h"
 #include "graph/vectors.h"
 #include "image/read.h"
 #include "spec/material_graph.h"
@@ -57,12 +58,11 @@ void set_constant(MaterialSpec& material, std::string_view parameter, const Rgb&
 float roughness_of_exponent(float exponent) { return pow(2 / (max(exponent, 0.0f) + 2), 0.25f); }
 
 void set_emission(MaterialSpec& material, const Rgb& color, const std::optional<TextureSpec>& map) {
-    constexpr float nits_of_white = 1000;
     const float strength = max_component(color);
     if (strength <= 0) return;
     material["emission_color"].texture = map;
     set_constant(material, "emission_color", color / Rgb(strength));
-    set_constant(material, "emission_luminance", Rgb(strength * nits_of_white));
+    set_constant(material, "emission_luminance", Rgb(strength * nits_at_white));
 }
 
 void set_opacity_map(MaterialSpec& material, TextureSpec map, const LoadContext& context) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/color.h"
 #include "base/lists.h"
 #include "graph/vectors.h"
 #include "import/model_materials.h"
@@ -12,7 +13,6 @@
 namespace matprev::gltf {
 namespace {
 
-constexpr float nits_of_white = 1000;
 constexpr float default_reflectance = 0.04f;  // Head-on, of the index 1.5.
 
 size_t uv_set_of(const Property& info) {
@@ -157,7 +157,7 @@ private:
         // The model `unlit` has no opacity.
         set_number("base_weight", 0);
         set_number("specular_weight", 0);
-        set_number("emission_luminance", nits_of_white);
+        set_number("emission_luminance", nits_at_white);
         set("emission_color", color);
         return material_;
     }
@@ -240,7 +240,7 @@ private:
         if (source_["emissiveTexture"].exists() && !texture_of(source_["emissiveTexture"])) return;
         set("emission_color", color_of(source_, "emissive", 0));
         set_number("emission_luminance",
-                   nits_of_white * extension("emissive_strength")["emissiveStrength"].number(1));
+                   nits_at_white * extension("emissive_strength")["emissiveStrength"].number(1));
     }
 
     void set_coat(const Property& coat) {

@@ -1,5 +1,6 @@
 #include "import/hlsl/standard.h"
 
+#include "base/color.h"
 #include "import/hlsl/coverage.h"
 #include "import/hlsl/outline.h"
 
@@ -8,7 +9,6 @@ namespace {
 
 /// The stand-ins leave a parameter's value in the global of this prefix and its name.
 constexpr std::string_view parameter_prefix = "matprev_openpbr_";
-constexpr float nits_at_white = 1000;
 
 }  // namespace
 

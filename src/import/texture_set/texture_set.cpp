@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/color.h"
 #include "image/read.h"
 #include "import/texture_set/map_names.h"
 #include "import/texture_set/normal_convention.h"
@@ -74,7 +75,7 @@ public:
                 std::erase(unused, map->file);
         }
         set_default("specular_roughness", "0.5");
-        if (has("emission_color")) set_default("emission_luminance", "1000");
+        if (has("emission_color")) set_default("emission_luminance", fmt::to_string(nits_at_white));
         if (has("fuzz_color")) set_default("fuzz_weight", "1");
 
         std::string report =
@@ -91,7 +92,7 @@ private:
     }
     bool has(std::string_view key) const { return material_.find(key) != nullptr; }
 
-    void set_default(const char* key, const char* json) {
+    void set_default(const char* key, const std::string& json) {
         if (!has(key)) material_.set(key, parse_option_value(json, place_));
     }
 

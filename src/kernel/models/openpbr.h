@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/color.h"
 #include "kernel/models/medium.h"
 #include "kernel/models/parameters.h"
 
@@ -15,7 +16,6 @@ struct OpenPbr {
         .ambient = "ambient albedo"};
 
     static constexpr bool per_vertex = false;
-    static constexpr float nits_at_white = 1000;
 
     Float base_weight, base_diffuse_roughness, base_metalness;
     Float specular_weight, specular_roughness, specular_ior, specular_roughness_anisotropy;

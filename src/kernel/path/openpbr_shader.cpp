@@ -259,11 +259,10 @@ SurfaceOptics ModelShader<OpenPbr>::optics(const MaterialView& material) {
                         most("coat_weight") * most("coat_roughness") <= 0.03f;
     const bool pane = smooth && material.graph == nullptr && most("geometry_thin_walled") > 0 &&
                       most("transmission_weight") > 0 && most("subsurface_weight") == 0;
-    return {
-        .emission = most("emission_luminance") / OpenPbr::nits_at_white * most("emission_color"),
-        .pane = pane,
-        .focuses = !pane && least("specular_roughness") <= max_focusing_roughness &&
-                   most("base_metalness") + most("transmission_weight") >= 0.5f};
+    return {.emission = most("emission_luminance") / nits_at_white * most("emission_color"),
+            .pane = pane,
+            .focuses = !pane && least("specular_roughness") <= max_focusing_roughness &&
+                       most("base_metalness") + most("transmission_weight") >= 0.5f};
 }
 
 [[gnu::flatten]] Color pane_transmittance(const FrameView& frame, const SurfaceView& surface,

@@ -10,10 +10,11 @@ namespace matprev {
 namespace {
 
 Image render_tiles(const KernelApi& kernel, const FrameView& frame, int side,
-                   const OnProgress& on_progress) {
+                   const OnProgress& on_progress, const TileFilter& is_wanted = {}) {
     Image image(frame.settings.width, frame.settings.height);
-    for_each_tile(image.width, image.height, side, side, on_progress,
-                  [&](const Tile& tile) { kernel.render_tile(frame, tile, image.pixels.data()); });
+    for_each_tile(image.width, image.height, side, side, on_progress, [&](const Tile& tile) {
+        if (!is_wanted || is_wanted(tile)) kernel.render_tile(frame, tile, image.pixels.data());
+    });
     return image;
 }
 
@@ -90,7 +91,8 @@ std::vector<Rgba> fill_bounce_cache(const KernelApi& kernel, FrameView frame, Bo
 
 }  // namespace
 
-Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress) {
+Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress,
+             const TileFilter& is_wanted) {
     frame.shortcuts = shortcuts_for(frame);
     std::vector<ObjectView> objects(frame.objects.begin(), frame.objects.end());
     std::vector<SurfaceOptics> optics;
@@ -124,7 +126,7 @@ Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_prog
     if (frame.shortcuts.spread_fireflies) indirect = {frame.settings.width, frame.settings.height};
     frame.indirect = indirect.pixels.data();
 
-    Image image = render_tiles(kernel, frame, 16, on_progress);
+    Image image = render_tiles(kernel, frame, 16, on_progress, is_wanted);
     require_shaders_ended(frame);
     if (frame.shortcuts.spread_fireflies) spread_fireflies(image, indirect, frame.samples());
     return image;

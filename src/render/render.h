@@ -10,7 +10,11 @@ namespace matprev {
 /// Hears what share of the work is done. Any thread may call it.
 using OnProgress = std::function<void(double)>;
 
+using TileFilter = std::function<bool(const Tile&)>;
+
 /// Linear, premultiplied pixels. Tiles are independent, so the thread count changes none of them.
-Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress = {});
+/// Those that `is_wanted` refuses stay zero.
+Image render(const KernelApi& kernel, FrameView frame, const OnProgress& on_progress = {},
+             const TileFilter& is_wanted = {});
 
 }  // namespace matprev

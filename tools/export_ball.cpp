@@ -1,8 +1,8 @@
-// Prints the shader ball as an OBJ file, for the renderers that the benchmark compares with.
+// Prints the shader ball, without its core, as an OBJ file for the renderers in the benchmark.
 
 #include <fmt/format.h>
 
-#include "mesh/shapes.h"
+#include "mesh/ball.h"
 
 int main() try {
     const matprev::Mesh ball = matprev::make_ball(96);

@@ -47,10 +47,7 @@ void add_compare_command(Commands& commands) {
                     });
     add_turn_options(command, scene,
                      "Frames in the turn (default: 36, or one still for a page alone)");
-    command.handled("--fps", "N", "Frames a second (default: a turn in 3 s)",
-                    [&](Command::Text rate) {
-                        job.frames_per_second = to_number(typed("--fps", rate), {0.1, 120});
-                    });
+    add_fps_option(command, job.frames_per_second);
     add_scene_options(command, scene);
     add_picture_options(command, scene);
     add_processor_options(command, common);

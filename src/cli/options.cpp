@@ -37,8 +37,9 @@ Override to_override(Text assignment) {
 
 void add_stage_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
-    const Option shape = command.text("--shape", "sphere|ball", scene.stage.shape,
-                                      "Show a material on this shape (default: ball)");
+    const Option shape =
+        command.text("--shape", fmt::format("{}", fmt::join(shape_names, "|")), scene.stage.shape,
+                     "Show a material on this shape (default: ball)");
     command.text("--mesh", "FILE", scene.stage.mesh, "Show a material on this model")
         .excludes(shape);
     shorthands.value("--env-rotation", "DEGREES", "light_rotation",
@@ -79,6 +80,12 @@ void add_turn_options(Command& command, SceneOptions& scene, Text frames_help) {
                      "What turns (default: object)");
 }
 
+void add_fps_option(Command& command, double& frames_per_second) {
+    command.handled(
+        "--fps", "N", "An animation's frames a second (default: a turn in 3 s)",
+        [&](Text rate) { frames_per_second = to_number(typed("--fps", rate), {0.1, 120}); });
+}
+
 void add_set_option(Command& command, std::vector<Override>& overrides) {
     command.repeated("--set", "PATH=VALUE", "Change a value of the input; may be repeated",
                      [&](Text assignment) { overrides.push_back(to_override(assignment)); });
@@ -102,15 +109,8 @@ void add_scene_options(Command& command, SceneOptions& scene) {
     shorthands.value("--seed", "N", "render.seed", "Picks another pattern of noise (default: 0)");
 }
 
-void add_picture_options(Command& command, SceneOptions& scene) {
+void add_view_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
-    shorthands.value("--quality", "draft|preview|final", "render.quality",
-                     "4 samples, the usual number, or until the noise is 0.5 (default: preview)");
-    shorthands.value("--noise", "LEVELS", "render.noise",
-                     "Stop when the noise falls to this many levels of 255");
-    shorthands.value("--time-limit", "SECONDS", "render.time_limit",
-                     "Stop sampling each frame after this long");
-    shorthands.flag("--denoise", "render.denoise", "Remove noise with Open Image Denoise");
     shorthands.value("--view", "standard|neutral|filmic|ocio", "render.view",
                      "How a PNG shows light (default: standard)");
     shorthands.value("--exposure", "STOPS", "render.exposure", "Brighten or darken a PNG");
@@ -124,6 +124,18 @@ void add_picture_options(Command& command, SceneOptions& scene) {
     add_ocio("config", "FILE", "An OpenColorIO config (default: $OCIO, or the built-in one)");
     add_ocio("display", "NAME", "A display of that config");
     add_ocio("view", "NAME", "A view of that display");
+}
+
+void add_picture_options(Command& command, SceneOptions& scene) {
+    const Shorthands shorthands{command, scene.overrides};
+    shorthands.value("--quality", "draft|preview|final", "render.quality",
+                     "4 samples, the usual number, or until the noise is 0.5 (default: preview)");
+    shorthands.value("--noise", "LEVELS", "render.noise",
+                     "Stop when the noise falls to this many levels of 255");
+    shorthands.value("--time-limit", "SECONDS", "render.time_limit",
+                     "Stop sampling each frame after this long");
+    shorthands.flag("--denoise", "render.denoise", "Remove noise with Open Image Denoise");
+    add_view_options(command, scene);
     shorthands.value("--bits", "8|16", "render.bits", "Bits per channel of a PNG (default: 8)");
     shorthands.value("--layers", "all|NAMES", "render.layers",
                      "Add to an EXR any of albedo,normal,depth,mask");

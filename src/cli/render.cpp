@@ -142,10 +142,7 @@ void add_turntable(Command command) {
         "A .png or .exr name with #### for the frame, or a .gif, .webp or .mp4; may be repeated");
     add_turn_options(command, options, "Frames in the turn (default: 36)");
     command.text("--range", "1-12", options.range, "Render only these frames, counted from 1");
-    command.handled("--fps", "N", "An animation's frames a second (default: a turn in 3 s)",
-                    [&](Command::Text rate) {
-                        options.frames_per_second = to_number(typed("--fps", rate), {0.1, 120});
-                    });
+    add_fps_option(command, options.frames_per_second);
     add_scene_options(command, options);
     add_picture_options(command, options);
     add_processor_options(command, common);

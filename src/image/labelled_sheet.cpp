@@ -195,6 +195,20 @@ std::unique_ptr<Canvas> draw(const LabelledSheet& sheet) {
 
 Image draw_sheet(const LabelledSheet& sheet) { return draw(sheet)->to_image(); }
 
+Image with_caption(Image image, const std::string& text) {
+    if (text.empty()) return image;
+    const int size = max(min(image.width, image.height) / 26, 10), margin = size / 2;
+    const int needed = max(algorithms::text_size(text, size, font_for(text)).xend, 0);
+    const int width = min(needed + 2 * margin, image.width), height = size + 2 * margin;
+    if (width <= 2 * margin || height > image.height) return image;
+    Canvas canvas(width, height);
+    canvas.print(text, margin, margin + size * 6 / 7, width - 2 * margin, size, Rgb(0.95f));
+    const Image label = canvas.to_image();
+    for (int y = 0; y < height; ++y)
+        std::copy_n(&label.at(0, y), width, &image.at(0, image.height - height + y));
+    return image;
+}
+
 void write_sheet(const fs::path& file, const LabelledSheet& sheet) {
     prepare_output(file);
     require_replaceable(file);

@@ -26,6 +26,9 @@ struct LabelledSheet {
 /// Opaque sRGB values from 0 to 1.
 Image draw_sheet(const LabelledSheet& sheet);
 
+/// Puts `text`, unless it is empty, on a label in the bottom left corner of an sRGB image.
+Image with_caption(Image image, const std::string& text);
+
 /// Writes a PNG, atomically. Refuses to replace a whole image that is not such a sheet.
 void write_sheet(const fs::path& file, const LabelledSheet& sheet);
 

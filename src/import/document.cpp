@@ -43,11 +43,43 @@ Node studio_around(Node object, const Stage& stage) {
         object.set("shape", Node::make(Kind::text, Place::named("--shape"), stage.shape));
     if (object.find("mesh") == nullptr && stage.shape.empty())
         object.set("shape", Node::make(Kind::text, place, "ball"));
+    if (stage.shape == "cube") object.set("rotation", parse_option_value("[0, -30, 0]", place));
 
     Node scene = Node::make(Kind::object, place);
     scene.set("objects", list_of(std::move(object)));
     scene.set("pedestal", parse_option_value("true", place));
     return scene;
+}
+
+/// What depends on the objects as the overrides have left them.
+void apply_studio_defaults(const Node& root, SceneSpec& scene) {
+    const auto all_are = [&](Shape shape) {
+        return std::ranges::all_of(scene.objects,
+                                   [&](const auto& one) { return one.shape == shape; });
+    };
+    const Node* camera = root.find("camera");
+    if (all_are(Shape::plane) && (camera == nullptr || camera->find("elevation") == nullptr))
+        scene.camera.elevation_degrees = 55;
+
+    if (root.find("material_units") != nullptr) return;
+    if (std::ranges::count(scene.objects, Shape::mesh, &ObjectSpec::shape) == 0) {
+        scene.material_units = ball_size / 2;
+    } else {
+        // A model's own materials are in its own units.
+        scene.sized_like_ball = std::ranges::all_of(
+            scene.objects, [](const ObjectSpec& one) { return one.material.has_value(); });
+    }
+}
+
+/// Turns a `caption` of true into the name of the input, or of the material picked from it.
+void name_caption(const fs::path& input, Disk& disk, Node& scene) {
+    Node* caption = scene.find("caption");
+    if (caption == nullptr || !caption->is(Kind::flag) || !to_flag(*caption)) return;
+    const auto [file, part] = split_name(input, disk);
+    const fs::path whole = fs::absolute(file).lexically_normal();
+    const fs::path name = whole.has_filename() ? whole.stem() : whole.parent_path().filename();
+    scene.set("caption",
+              Node::make(Kind::text, caption->place, part.empty() ? name.string() : part));
 }
 
 bool is_scene(const Node& root) {
@@ -95,14 +127,14 @@ Document load_document(const Request& request, const LoadContext& context) {
 
     Node scene;
     bool in_studio = true;
-    if (Node object = Node::make(Kind::object, place); is_model(file)) {
+    if (Node object = Node::make(Kind::object, place); !request.content && is_model(file)) {
         if (!stage.mesh.empty())
             object.fail("the input is a mesh already",
                         "to use --mesh, give a material as the input");
         object.set("mesh", Node::make(Kind::text, place, file.string()));
         scene = studio_around(object, stage);
     } else {
-        scene = load_input(file, context);
+        scene = request.content ? *request.content : load_input(file, context);
         in_studio = !is_scene(scene);
         if (in_studio) {
             object.set("material", scene);
@@ -124,14 +156,11 @@ Document load_document(const Request& request, const LoadContext& context) {
         apply_override(change, in_studio, scene);
         expand_materials(scene, context);
     }
+    name_caption(file, context.disk, scene);
     document.scene = parse_scene(scene, context);
     load_shaders(document.scene, context);
     document.values.merge(link_materialx(document.scene, context));
-    // Libraries give lengths in centimetres, and the studio's own shapes are 10 cm high.
-    const auto is_shape = [](const ObjectSpec& object) { return object.shape != Shape::mesh; };
-    if (in_studio && scene.find("material_units") == nullptr &&
-        std::ranges::all_of(document.scene.objects, is_shape))
-        document.scene.material_units = 5;
+    if (in_studio) apply_studio_defaults(scene, document.scene);
     PictureSettings& render = document.scene.render;
     if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
         !std::ranges::any_of(document.scene.objects, lets_light_in)) {

@@ -20,6 +20,7 @@ struct Request {
     fs::path file;
     Stage stage{};
     std::vector<Override> overrides{};
+    std::optional<Node> content{};  ///< A scene or a material, in place of what the file holds.
 };
 
 /// Every value that an input sets, as text, by its `--set` path.

@@ -51,7 +51,7 @@ bool names_file(const Node& node) { return fs::path(to_text(node)).has_extension
 Variant to_shape(const Node& node) {
     if (names_file(node))
         return {to_existing_path(node).stem(), {"", to_existing_path(node), ""}, {}};
-    to_choice(node, std::array<std::string_view, 3>{"ball", "sphere", "plane"});
+    to_choice(node, shape_names);
     return {node.text, {node.text, "", ""}, {}};
 }
 

@@ -27,9 +27,9 @@ Lathe& Lathe::arc(Double2 center, double radius, double from_degrees, double to_
     return *this;
 }
 
-template <class UvAt>
-void Lathe::sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) const {
+void Lathe::revolve(const Transform& placement, Double2 uv_span, Polygons& polygons) const {
     const int first = int(polygons.positions.size());
+    const int uv_shift = int(polygons.uvs.size()) - first;
     for (const Ring& ring : rings_) {
         for (int segment = 0; segment <= segments_; ++segment) {
             // The seam's two sides get the very same position, so that no ray slips through.
@@ -37,7 +37,8 @@ void Lathe::sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) co
             const auto spin = [&](Double2 p) {
                 return Double3(p.x * around.x, p.y, p.x * around.y);
             };
-            const Double2 uv = uv_at(ring, double(segment) / segments_, spin(ring.position));
+            const Double2 uv{double(segment) / segments_ * uv_span.x,
+                             (rings_.back().along - ring.along) * uv_span.y};
             polygons.positions.emplace_back(placement.point(spin(ring.position)));
             polygons.normals.emplace_back(normalize(placement.vector(spin(ring.normal))));
             polygons.uvs.push_back({float(uv.x), float(uv.y)});
@@ -48,7 +49,8 @@ void Lathe::sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) co
             const int upper = first + ring * (segments_ + 1) + segment,
                       lower = upper + segments_ + 1;
             const auto add = [&](std::initializer_list<int> indices) {
-                for (const int index : indices) polygons.corners.push_back({index, index, index});
+                for (const int index : indices)
+                    polygons.corners.push_back({index, index + uv_shift, index});
                 polygons.faces.push_back({3});
             };
             // On the axis, one of the two triangles has no area.
@@ -56,20 +58,6 @@ void Lathe::sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) co
             if (abs(rings_[ring].position.x) > 1e-9) add({upper, lower + 1, upper + 1});
         }
     }
-}
-
-void Lathe::revolve(const Transform& placement, Double2 uv_span, Polygons& polygons) const {
-    sweep(placement, polygons, [&](const Ring& ring, double turns, const Double3& /*position*/) {
-        return Double2{turns * uv_span.x, (rings_.back().along - ring.along) * uv_span.y};
-    });
-}
-
-void Lathe::revolve_flat(const Transform& placement, double uv_per_length,
-                         Polygons& polygons) const {
-    sweep(placement, polygons, [&](const Ring& ring, double /*turns*/, const Double3& position) {
-        return Double2{0.5, 0.5} +
-               Double2{std::copysign(1, ring.normal.y) * position.x, -position.z} * uv_per_length;
-    });
 }
 
 }  // namespace matprev

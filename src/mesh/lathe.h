@@ -19,17 +19,11 @@ public:
     /// `uv_span` giving the reach of u in one turn and that of v per unit of length.
     void revolve(const Transform& placement, Double2 uv_span, Polygons& polygons) const;
 
-    /// The same, with UVs projected along the axis at `uv_per_length`.
-    void revolve_flat(const Transform& placement, double uv_per_length, Polygons& polygons) const;
-
 private:
     struct Ring {
         Double2 position, normal;
         double along;  ///< The length of the outline up to here.
     };
-
-    template <class UvAt>
-    void sweep(const Transform& placement, Polygons& polygons, UvAt uv_at) const;
 
     int segments_;
     std::vector<Ring> rings_;

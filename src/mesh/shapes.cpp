@@ -5,52 +5,37 @@
 namespace matprev {
 namespace {
 
-constexpr double fillet = 0.035;
-/// Two repeats around the head, and square texels at its widest.
-constexpr Double2 ball_uv_span{2, 1 / std::numbers::pi};
-
-/// The angle from the axis at which a flat face at `height` rounds into the unit sphere.
-double shoulder_degrees(double height) {
-    return std::acos((height - std::copysign(fillet, height)) / (1 - fillet)) / radians(1);
+/// Adds a grid of quads. `add_vertex(column, row)` appends a position, a normal and a UV.
+template <class AddVertex>
+void add_grid(int columns, int rows, Polygons& polygons, AddVertex add_vertex) {
+    const int first = int(polygons.positions.size());
+    for (int row = 0; row <= rows; ++row) {
+        for (int column = 0; column <= columns; ++column) add_vertex(column, row);
+    }
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            const int low = first + row * (columns + 1) + column, high = low + columns + 1;
+            for (const int index : {low, low + 1, high + 1, high})
+                polygons.corners.push_back({index, index, index});
+            polygons.faces.push_back({4});
+        }
+    }
 }
 
-/// A unit sphere with a bowl and a flat rim at +Y, a groove around it and a flat face at -Y.
-void add_head(int segments, const Transform& placement, Polygons& polygons) {
-    constexpr double rim_height = 0.76, bowl_radius = 0.6, bowl_degrees = 62, back_height = -0.84;
-    constexpr double groove_degrees = 92, groove_radius = 0.04;
-    const double rim = shoulder_degrees(rim_height), back = shoulder_degrees(back_height);
-    const double lip = std::asin((groove_radius + fillet) / (1 - fillet)) / radians(1);
-    const auto under_surface = [](double degrees) { return polar(1 - fillet, degrees); };
-
-    const Double2 to_brim = polar(bowl_radius + fillet, 180 - bowl_degrees);
-    const Double2 bowl_center{0, rim_height - fillet - to_brim.y};
-
-    Lathe(segments)
-        .arc(bowl_center, -bowl_radius, 0, -bowl_degrees)
-        .arc(bowl_center + to_brim, fillet, -bowl_degrees, 0)
-        .arc(under_surface(rim), fillet, 0, rim)
-        .arc({}, 1, rim, groove_degrees - lip)
-        .arc(under_surface(groove_degrees - lip), fillet, groove_degrees - lip, groove_degrees + 90)
-        .arc(polar(0.93, groove_degrees), -groove_radius, groove_degrees + 90, groove_degrees - 90)
-        .arc(under_surface(groove_degrees + lip), fillet, groove_degrees - 90, groove_degrees + lip)
-        .arc({}, 1, groove_degrees + lip, back)
-        .arc(under_surface(back), fillet, back, 180)
-        .revolve(placement, ball_uv_span, polygons);
-    Lathe(segments)
-        .point(under_surface(back) + polar(fillet, 180), 180)
-        .point({0, back_height}, 180)
-        .revolve_flat(placement, ball_uv_span.y, polygons);
-}
-
-/// A round foot on y = 0, with a hollow neck that rises into the head.
-void add_foot(int segments, const Transform& placement, Polygons& polygons) {
-    constexpr double radius = 0.8, height = 0.13, neck_radius = 0.4, cove = 0.14;
-    Lathe(segments)
-        .arc({neck_radius + cove, height + cove}, -cove, 170, 0)
-        .arc({radius - fillet, height - fillet}, fillet, 0, 90)
-        .arc({radius - fillet, fillet}, fillet, 90, 180)
-        .point({0, 0}, 180)
-        .revolve(placement, ball_uv_span, polygons);
+/// The cloth at `turns` around it, and at `down` of the way from its middle to its hem.
+Double3 drape(double turns, double down) {
+    constexpr double radius = 0.66, leaves_degrees = 84, ball_share = 0.4;
+    const double angle = 2 * std::numbers::pi * turns;
+    const double fall = max(down - ball_share, 0.0) / (1 - ball_share);
+    const Double2 on_ball = polar(radius, leaves_degrees * min(down / ball_share, 1.0));
+    // Folds of uneven width and depth start at the shoulder, and drift sideways as they fall.
+    const double phase = 9 * angle + 1.1 * sin(2 * angle + 1) + 0.7 * sin(5 * angle + 1.5 * down);
+    const double grown = max(down - 0.2, 0.0) / 0.8;
+    const double depth = (0.15 + 0.035 * sin(4 * angle + 2)) * grown * smoothstep(2.2 * grown);
+    const double out = on_ball.x + 0.13 * fall + depth * sin(phase);
+    const double around = angle + 0.36 * depth * sin(2 * phase);
+    const double hem = -1 + 0.05 * (1 + sin(phase));
+    return {-out * sin(around), mix(1 - radius + on_ball.y, hem, fall), -out * cos(around)};
 }
 
 }  // namespace
@@ -71,20 +56,43 @@ Mesh make_plane() {
     return build_mesh(polygons);
 }
 
-Mesh make_ball(int segments) {
-    constexpr double head_height = 1.25, pearl_radius = 0.3;
-    const Transform foot = translation({0, -1, 0}) * scaling(Double3(2 / (head_height + 1)));
-    const Transform upright = foot * translation({0, head_height, 0});
-    const Transform tilt = rotation_y(38) * rotation({1, 0, 0}, 64);
-
+Mesh make_cube() {
+    constexpr double edge = 0.1;
+    constexpr int steps = 4;  // Each face has half of an edge's arc.
+    const auto coordinate = [&](int index) {
+        const int step = index <= steps ? steps - index : index - steps - 1;
+        const double distance = 1 - edge + edge * step / steps;
+        return index <= steps ? -distance : distance;
+    };
+    constexpr Double3 x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
     Polygons polygons;
-    add_foot(segments, foot, polygons);
-    add_head(segments, upright * tilt, polygons);
-    // The pearl stays upright, which keeps the poles of its UVs out of sight.
-    Lathe(max(segments * 2 / 3, 4))
-        .arc({}, 1, 0, 180)
-        .revolve(upright * translation(tilt.y * 0.56) * scaling(Double3(pearl_radius)),
-                 {1, 0.5 / std::numbers::pi}, polygons);
+    for (const auto& axes : {std::array{x, y}, {-z, y}, {-x, y}, {z, y}, {x, -z}, {x, z}}) {
+        add_grid(2 * steps + 1, 2 * steps + 1, polygons, [&](int column, int row) {
+            const double u = coordinate(column), v = coordinate(row);
+            const Double3 sharp = axes[0] * u + axes[1] * v + cross(axes[0], axes[1]);
+            const Double3 inner = min_each(max_each(sharp, Double3(edge - 1)), Double3(1 - edge));
+            const Double3 normal = normalize(sharp - inner);
+            polygons.positions.push_back(inner + normal * edge);
+            polygons.normals.emplace_back(normal);
+            polygons.uvs.push_back({float(0.5 + 0.5 * u), float(0.5 + 0.5 * v)});
+        });
+    }
+    return build_mesh(polygons);
+}
+
+Mesh make_cloth(int segments) {
+    const int columns = 3 * segments, rows = max(segments / 2, 4);
+    Polygons polygons;
+    add_grid(columns, rows, polygons, [&](int column, int row) {
+        constexpr double step = 1e-4;
+        const double turns = double(column % columns) / columns, down = 1 - double(row) / rows;
+        const Double3 along = drape(turns + step, down) - drape(turns - step, down);
+        const Double3 up = drape(turns, down - step) - drape(turns, down + step);
+        const Double2 flat = polar(0.8 * down, 360 * turns);
+        polygons.positions.push_back(drape(turns, down));
+        polygons.normals.emplace_back(row == rows ? Double3(0, 1, 0) : normalize(cross(along, up)));
+        polygons.uvs.push_back({float(0.5 - flat.x), float(1 + flat.y)});
+    });
     return build_mesh(polygons);
 }
 

@@ -71,6 +71,24 @@ Transform pedestal_under(std::span<const PlacedObject> objects, const Bounds& bo
            scaling(Double3(radius));
 }
 
+/// How far the camera must move along its own Y to have equal margins above and below the objects.
+/// Their outline is that of a whole turn, in which each point is nearest and furthest once.
+double off_center(std::span<const PlacedObject> objects, const Double3& pivot,
+                  const Transform& camera) {
+    const Double3 forward = normalize(Double3(camera.z.x, 0, camera.z.z));
+    Double2 highest{-1e30, 1}, lowest{1e30, 1};  // Height and depth.
+    for_each_point(objects, [&](const Double3& p) {
+        const double radius = sqrt(square(p.x - pivot.x) + square(p.z - pivot.z));
+        for (const double side : {-radius, radius}) {
+            const Double3 offset = Double3(pivot.x, p.y, pivot.z) + forward * side - camera.origin;
+            const Double2 seen{dot(offset, camera.y), -dot(offset, camera.z)};
+            if (cross(seen, highest) > 0) highest = seen;
+            if (cross(seen, lowest) < 0) lowest = seen;
+        }
+    });
+    return (highest.x * lowest.y + lowest.x * highest.y) / (highest.y + lowest.y);
+}
+
 /// A point p is within the top of the frame when the camera's distance from its target is at least
 /// dot(p - target, up / tan(fov / 2) + back), and likewise for the other edges.
 Transform frame_camera(const SceneSpec& scene, std::span<const PlacedObject> objects,
@@ -87,10 +105,13 @@ Transform frame_camera(const SceneSpec& scene, std::span<const PlacedObject> obj
     const double limit =
         length(bounds_of(objects).half_size()) + abs(reach(objects, pivot, {0, 1, 0}));
     const double rise = std::clamp((to_top - to_bottom) / (top.y - bottom.y), -limit, limit);
-    const double distance = max({to_top - rise * top.y, to_bottom - rise * bottom.y,
-                                 reach(objects, pivot, side) - rise * side.y});
+    const double for_height = max(to_top - rise * top.y, to_bottom - rise * bottom.y);
+    const double for_width = reach(objects, pivot, side) - rise * side.y;
     Transform camera = axes;
-    camera.origin = pivot + Double3(0, rise, 0) + axes.z * distance;
+    camera.origin = pivot + Double3(0, rise, 0) + axes.z * max(for_height, for_width);
+    // From further back, perspective enlarges the pedestal's near side less, so it would sit high.
+    if (scene.pedestal && for_width > for_height)
+        camera.origin += axes.y * off_center(objects, pivot, camera);
     return camera;
 }
 
@@ -104,6 +125,9 @@ Layout lay_out(const SceneSpec& scene, std::vector<PlacedObject> objects) {
 
     Layout layout;
     layout.pivot = scene.turntable.pivot.value_or(target);
+    layout.material_units = scene.sized_like_ball
+                                ? ball_size / max(2 * max_component(bounds.half_size()), 1e-30)
+                                : scene.material_units;
     if (scene.pedestal || scene.shadow_catcher) {
         layout.pedestal = pedestal_under(objects, bounds, layout.pivot);
         objects.push_back({Geometry::disc, nullptr,

@@ -38,7 +38,10 @@ Lighting::Lighting(const SceneSpec& scene, const Assets& assets, Cache& cache)
             return Texture(convolve_irradiance(image_->finest()), Texture::Mips::none);
         });
     } else {
-        const int height = scene.render.exact ? 4096 : 512;
+        // A preset has no sun that a small grid would blur, and a small one stays in the CPU's
+        // cache.
+        const int usual = environment->preset != nullptr ? 256 : 512;
+        const int height = scene.render.exact ? 4096 : usual;
         grid_ = cache.get(fmt::format("grid {} of {}", height, key),
                           [&] { return build_light_grid(image_->finest(), height); });
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "mesh/ball.h"
 #include "mesh/shapes.h"
 #include "scene/studio.h"
 
@@ -12,8 +13,18 @@ namespace {
 int default_segments(Shape shape, const MaterialSpec& material) {
     const bool per_vertex = material.model->per_vertex;
     if (is_displaced(material) && !per_vertex) return 128;
-    if (shape == Shape::ball) return per_vertex ? 32 : 96;
+    if (shape != Shape::sphere && shape != Shape::plane) return per_vertex ? 32 : 96;
     return per_vertex ? 24 : 0;
+}
+
+Mesh make_shape(Shape shape, int segments) {
+    switch (shape) {
+        case Shape::plane: return make_plane();
+        case Shape::ball: return make_ball(segments);
+        case Shape::cube: return make_cube();
+        case Shape::cloth: return make_cloth(segments);
+        default: return make_sphere(segments);
+    }
 }
 
 /// The largest world coordinates that go into a point of the object.
@@ -29,7 +40,6 @@ Scene::Scene(const SceneSpec& spec, const Assets& assets, const KernelApi& kerne
     : kernel_(kernel),
       cache_(cache),
       fov_degrees_(spec.camera.zoomed_fov_degrees()),
-      material_units_(spec.material_units),
       spin_(spec.turntable.spin),
       materials_({}, spec.render.color_space),
       lighting_(spec, assets, cache) {
@@ -82,6 +92,7 @@ void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets,
         const Geometry geometry = spec.shape == Shape::plane ? Geometry::plane : Geometry::sphere;
         place({geometry, nullptr, spec.transform, spec.backdrop}, mesh, slots).subject =
             !spec.backdrop;
+        if (spec.shape == Shape::ball) add_core(spec);
         return;
     }
     for (const auto& [index, transform] : assets.model->instances) {
@@ -97,9 +108,18 @@ void Scene::add_object(const ObjectSpec& spec, const ObjectAssets& assets,
     }
 }
 
+void Scene::add_core(const ObjectSpec& ball) {
+    MaterialSpec grey(kernel_.models, "lambert");
+    grey["color"].constant = core_color;
+    ObjectView& core =
+        place({Geometry::sphere, nullptr, ball.transform * ball_core(), ball.backdrop}, nullptr,
+              std::array{add_material(grey)});
+    core.subject = !ball.backdrop;
+}
+
 void Scene::add_pedestal(const Transform& placement) {
     MaterialSpec rim(kernel_.models, "lambert");
-    rim["color"].constant = pedestal_color;
+    rim["color"].constant = rim_color;
     const PlacedObject placed{Geometry::disc, nullptr, placement};
     const bool gamma = settings_.color_space == ColorSpace::gamma;
     const auto dial = cache_.get(fmt::format("dial {} {}", gamma, settings_.exact), [&] {
@@ -114,11 +134,10 @@ void Scene::add_pedestal(const Transform& placement) {
           std::array{add_material(rim)});
 }
 
-/// To all but the camera it is a floor of the pedestal's grey, so the subject is lit as if it
-/// stood.
+/// To all but the camera it is a grey floor, so the subject is lit as if it stood.
 void Scene::add_shadow_catcher(const Transform& pedestal) {
     MaterialSpec floor(kernel_.models, "lambert");
-    floor["color"].constant = pedestal_color;
+    floor["color"].constant = Rgb(0.16f);
     place({Geometry::disc, nullptr, pedestal * scaling(Double3(20)), true}, nullptr,
           std::array{add_material(floor)})
         .catches_shadows = true;
@@ -146,10 +165,8 @@ void Scene::add_reference_balls() {
 }
 
 std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments) {
-    return cache_.get(fmt::format("shape {} {}", int(shape), segments), [&] {
-        const auto make_round = shape == Shape::ball ? make_ball : make_sphere;
-        return TracedMesh(shape == Shape::plane ? make_plane() : make_round(segments));
-    });
+    return cache_.get(fmt::format("shape {} {}", int(shape), segments),
+                      [&] { return TracedMesh(make_shape(shape, segments)); });
 }
 
 /// `mesh`, if there is one, takes the place of the analytic shape.
@@ -205,7 +222,7 @@ Frame Scene::frame(double degrees) const {
     view.bounce_cache.radius =
         float(0.5 * depth * pixel * sqrt(double(settings_.width) * settings_.height));
     view.origin = Float3(camera.origin);
-    view.material_unit = float(layout_.unit * material_units_);
+    view.material_unit = float(layout_.unit * layout_.material_units);
     view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
     // Samples cover the pixel between them, so each needs only its share.

@@ -58,6 +58,7 @@ private:
     Slot add_material(const MaterialSpec& material);
     void add_object(const ObjectSpec& spec, const ObjectAssets& assets,
                     const Displacement& displacement);
+    void add_core(const ObjectSpec& ball);
     void add_pedestal(const Transform& placement);
     void add_shadow_catcher(const Transform& pedestal);
     void add_reference_balls();
@@ -68,7 +69,7 @@ private:
     KernelApi kernel_;
     Cache& cache_;
     RenderSettings settings_;
-    double fov_degrees_, material_units_;
+    double fov_degrees_;
     Spin spin_;
     Materials materials_;
     Lighting lighting_;

@@ -8,9 +8,10 @@ namespace matprev {
 /// A preset's sky as a latitude-longitude image.
 Image paint_environment(const Preset& preset);
 
-/// The linear colours of the pedestal's top: a dial, so that even a plain sphere is seen to turn.
+/// The linear colours of the pedestal's top: checks for glass to bend, and a pointer, so that even
+/// a plain sphere is seen to turn.
 Image paint_dial();
 
-inline constexpr Rgb pedestal_color{0.16f};
+inline constexpr Rgb rim_color{0.1f}, core_color{0.3f};
 
 }  // namespace matprev

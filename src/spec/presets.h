@@ -17,6 +17,15 @@ struct Glow {
     Rgb radiance;
 };
 
+/// A window or a soft box, between two meridians and two parallels, with dark bars between its
+/// panes.
+struct Panel {
+    float azimuth, elevation;
+    float width, height;
+    int columns, rows;
+    float radiance;
+};
+
 /// A directional light. The classic models show their wrap and highlights only under such lights.
 struct KeyLight {
     float azimuth, elevation;
@@ -26,9 +35,11 @@ struct KeyLight {
 
 struct Preset {
     std::string_view name;
-    Rgb zenith, horizon, nadir;
-    std::vector<Glow> glows;
+    Rgb zenith{}, horizon{}, nadir{};
+    std::vector<Glow> glows{};
     std::vector<KeyLight> key_lights;
+    std::vector<Panel> panels{};  ///< A preset that has any is a room, with a chequered floor.
+    Rgb (*sky)(const Float3& direction) = nullptr;  ///< In place of the gradient.
 };
 
 /// The first is the default.

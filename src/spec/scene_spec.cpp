@@ -61,8 +61,8 @@ struct ObjectTables {
          takes::other(
              R"({"type": "object", "additionalProperties": {"$ref": "#/$defs/material"}})"),
          "A mesh's materials, by their names in its file.", read_named_materials}};
-    Table<Spec> round{
-        {"segments", &Spec::segments, takes::integer({4, 1024}), "Tessellates a sphere or ball."}};
+    Table<Spec> round{{"segments", &Spec::segments, takes::integer({4, 1024}),
+                       "Tessellates a sphere, ball or cloth."}};
     Table<Spec> common{
         {"position", &Spec::position, takes::triple(), "Applied after the scale and rotation."},
         {"rotation", &Spec::degrees, takes::triple(),
@@ -100,12 +100,12 @@ ObjectSpec parse_object(const Node& node, const LoadContext& context, Problems& 
     if ((node.find("shape") != nullptr) == has_mesh) {
         node.fail(
             has_mesh ? "the object has both a shape and a mesh" : "the object has no shape or mesh",
-            R"(give it either "shape" (sphere, plane or ball) or "mesh" (a model's file))");
+            R"(give it either "shape" (such as sphere or ball) or "mesh" (a model's file))");
     }
     if (has_mesh) {
         object.shape = Shape::mesh;
         read_keys(fields, tables.mesh, object);
-    } else if (object.shape != Shape::plane) {
+    } else if (object.shape != Shape::plane && object.shape != Shape::cube) {
         read_keys(fields, tables.round, object);
     }
     read_keys(fields, tables.common, object);
@@ -189,6 +189,10 @@ void read_objects(const Node& list, SceneDraft& scene, Problems& problems) {
             [&] { scene.objects.push_back(parse_object(node, *scene.context, problems)); });
 }
 
+void read_caption(const Node& node, SceneDraft& scene, Problems& /*problems*/) {
+    if (!node.is(Node::Kind::flag)) scene.caption = to_text(node);
+}
+
 /// Sets `member` to what `parse` makes of a section.
 template <class Member, class Parse>
 Key<SceneDraft>::Read section(Member member, Parse parse) {
@@ -217,11 +221,14 @@ const Table<SceneDraft>& scene_table() {
          "Turns all the lights anticlockwise about +Y, in degrees."},
         {"material_units", &Spec::material_units, takes::number({1e-9, 1e9}),
          "How many of a material's length units make one of the scene's."},
-        {"pedestal", &Spec::pedestal, takes::flag(), "Puts the studio's dial under the objects."},
+        {"pedestal", &Spec::pedestal, takes::flag(), "Puts a chequered disc under the objects."},
         {"reference_balls", &Spec::reference_balls, takes::flag(),
          "Adds a grey and a chrome ball."},
         {"shadow_catcher", &Spec::shadow_catcher, takes::flag(),
-         "Keeps the shadow on a transparent background."}};
+         "Keeps the shadow on a transparent background."},
+        {"caption", takes::any_of({takes::flag(), takes::text()}),
+         "Text for the corner of a PNG or an animation; true gives the input's name.",
+         read_caption}};
     return table;
 }
 
@@ -251,6 +258,11 @@ const Table<SceneDraft>& notes_table() {
 double CameraSpec::zoomed_fov_degrees() const {
     if (zoom == 1) return fov_degrees;
     return 2 * std::atan(std::tan(radians(fov_degrees / 2)) / zoom) / radians(1.0);
+}
+
+bool SceneSpec::uses_stage() const {
+    return pedestal || std::ranges::count(objects, Shape::ball, &ObjectSpec::shape) > 0 ||
+           std::ranges::count(lights, &presets().front(), &LightSpec::preset) > 0;
 }
 
 bool is_scene_key(std::string_view key) {

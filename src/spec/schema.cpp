@@ -100,7 +100,8 @@ Json shader_schema(Models models) {
               {"surface", key("object", "Further members of the lighting function's surface.")},
               {"properties", key("object", "By their names in the source. Colours are sRGB.")},
               {"keywords", key("array", "The shader keywords that are on.")},
-              {"time", key("number", "Seconds, for _Time.")}};
+              {"time", key("number", "Seconds, for _Time.")},
+              {"time_per_turn", key("number", "Seconds that pass in one turn of a turntable.")}};
     // A Standard shader feeds OpenPBR, whose other parameters the material may set.
     for (const ParamInfo& parameter : MaterialSpec(models, "openpbr").model->parameters)
         keys[std::string(parameter.name)] = {{"description", parameter.help}};
@@ -149,7 +150,7 @@ std::string manifest_schema() {
         return described(any_of({name, {{"type", "array"}, {"items", name}}}), help);
     };
     const Json text = of_type("string"), changes{{"$ref", "#/$defs/changes"}};
-    const Json shapes{{"enum", {"ball", "sphere", "plane"}}};
+    const Json shapes = one_name_of(shape_names);
     const Json properties{
         {"materials", names(text, "Files and folders, relative to this file.")},
         {"shapes", names(any_of({shapes, text}), "Built-in shapes or OBJ files.")},

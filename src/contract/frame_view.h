@@ -29,6 +29,12 @@ struct ObjectView {
     bool has_panes = false;      ///< See SurfaceOptics::pane.
     bool subject = false;        ///< It shows in the mask layer.
     bool catches_shadows = false;
+    bool is_core =
+        false;  ///< It is part of the object before it, whose wrapped light it lets pass.
+    // These two are for cut-outs.
+    bool camera_only = false;  ///< It is a shader's further pass over another object.
+    bool nearest_only =
+        false;  ///< The camera sees only its first front face, as after a depth pass.
 };
 
 /// Objects that lie near one another, and the box around them in world space.
@@ -187,6 +193,7 @@ struct FrameView {
     float unit = 1;                ///< The scene's own length of one unit here.
     float material_unit = 1;       ///< The same, in the units of materials.
     float sample_solid_angle = 0;  ///< What one sample filters textures over.
+    float turn = 0;                ///< The share of the turntable's turn that has passed.
     std::span<const ObjectView> objects;
     std::span<const Cluster> clusters;  ///< The first holds all the objects.
     std::span<const SurfaceView> surfaces;

@@ -52,6 +52,10 @@ struct KernelApi {
     SurfaceOptics (*optics)(const MaterialView& material) noexcept;
     /// Adds to `frame.photons`, which holds a batch of zeros.
     void (*trace_photons)(const FrameView& frame, const PhotonBatch& batch) noexcept;
+    /// Runs `program` on the triangles of one slot. It gives the shifts of their three corners,
+    /// which are written by vertex.
+    void (*shift_vertices)(const FrameView& frame, const ObjectView& object, uint32_t slot,
+                           const GraphView& program, Float3* shifts) noexcept;
 };
 
 }  // namespace matprev

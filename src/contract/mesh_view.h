@@ -55,6 +55,7 @@ struct MeshView {
     const Rgba* colors = nullptr;          ///< One per vertex, linear. Null stands for white.
     const SecondUv* second_uvs = nullptr;  ///< One per vertex. Null stands for the first set.
     const uint32_t* shells = nullptr;  ///< ShellBits for each triangle, where a material is solid.
+    const Vertex* unmoved = nullptr;   ///< Where a shader has moved `vertices`, what it was given.
 };
 
 }  // namespace matprev

@@ -31,14 +31,15 @@ struct InputRegister {
     static constexpr Register object_to_world = 0, world_to_object = 12, world_to_view = 24;
     static constexpr Register screen = 36;        ///< Width, height and focal length, in pixels.
     static constexpr Register sample_share = 39;  ///< Of a pixel's area, that textures filter over.
+    static constexpr Register turn = 40;          ///< FrameView::turn.
     // For each point.
-    static constexpr Register eye = 40;
-    static constexpr Register facing = 43;         ///< -1 on the back of the surface, or else 1.
-    static constexpr Register footprint = 44;      ///< The area of the first UV set to filter over.
-    static constexpr Register mapped_normal = 45;  ///< With the material's normal map.
+    static constexpr Register eye = 41;
+    static constexpr Register facing = 44;         ///< -1 on the back of the surface, or else 1.
+    static constexpr Register footprint = 45;      ///< The area of the first UV set to filter over.
+    static constexpr Register mapped_normal = 46;  ///< With the material's normal map.
     /// Each of these starts a Vertex. The point is in world space, and so are its neighbours one
     /// pixel to the right and one up. The triangle's corners are in object space.
-    static constexpr Register point = 48, neighbours = point + Vertex::size,
+    static constexpr Register point = 49, neighbours = point + Vertex::size,
                               corners = neighbours + 2 * Vertex::size;
     // For each light.
     static constexpr Register light = corners + 3 * Vertex::size, light_color = light + 3,

@@ -63,6 +63,7 @@ void GraphPoints::set_object(size_t vectors) {
     set_row(InputRegister::screen,
             {float(frame_.settings.width), float(frame_.settings.height), 1 / pixel});
     set_row(InputRegister::sample_share, {frame_.sample_solid_angle / square(pixel)});
+    set_row(InputRegister::turn, {frame_.turn});
 }
 
 void GraphPoints::set_vertex(Register first, size_t vector, const SurfaceInteraction& point,
@@ -112,7 +113,9 @@ void GraphPoints::set_corners(size_t vector, const SurfaceInteraction& point, co
         }
         return;
     }
-    const Facet facet(object_.mesh, hit);
+    MeshView given = object_.mesh;
+    if (given.unmoved != nullptr) given.vertices = given.unmoved;
+    const Facet facet(given, hit);
     for (uint32_t corner = 0; corner < 3; ++corner) {
         const Row tangent = uses(Uses::tangent)
                                 ? gather_rows(object_.mesh.tangents, hit.triangle * 3 + corner)
@@ -192,6 +195,14 @@ void GraphPoints::set_probe(size_t vector, Vec2 uv, const Vec3& v) {
     interpreter.set(InputRegister::facing, vector, 1);
     interpreter.set(InputRegister::footprint, vector, 0);
     interpreter.set(InputRegister::mapped_normal, vector, point.normal);
+}
+
+void GraphPoints::set_triangles(size_t vector, UInt triangles) {
+    Hit hit;
+    hit.triangle = triangles;
+    set_probe(vector, {}, {});
+    set_corners(vector, probed_point({}), hit);
+    interpreter.set(InputRegister::eye, vector, Vec3(frame_.origin));
 }
 
 Row GraphPoints::fetch(const Instruction& step, const Vec3& operands) const {

@@ -29,6 +29,8 @@ public:
                    const Hit& hit);
     /// The `probed_point`, on a default ObjectView.
     void set_probe(size_t vector, Vec2 uv, const Vec3& v);
+    /// Only the corners and the eye mean anything: for a vertex stage.
+    void set_triangles(size_t vector, UInt triangles);
 
     /// Three outputs. If they are not finite, that is noted and they become 0.
     Vec3 finite(Section section, size_t output, size_t vector) const {

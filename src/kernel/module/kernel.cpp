@@ -2,6 +2,7 @@
 
 #include "kernel/flip/flip.h"
 #include "kernel/geometry/texture.h"
+#include "kernel/graph/vertices.h"
 #include "kernel/models/registry.h"
 #include "kernel/path/integrator.h"
 #include "kernel/path/shade.h"
@@ -66,7 +67,7 @@ constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all,
                         render_tile,      sample_texture_at,
                         flip_tile,        respond,
                         albedo,           optics,
-                        trace_photons};
+                        trace_photons,    shift_vertices};
 
 }  // namespace
 }  // namespace matprev

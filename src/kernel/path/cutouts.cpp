@@ -91,22 +91,28 @@ Float opacity_of(const FrameView& frame, const Path& path, const Hit& hit, Mask 
 void Tracer::intersect_cutout(const FrameView& frame, uint32_t index, Batch<Path>& paths,
                               uint32_t bounce, Batch<Hit>& hits) {
     const ObjectView& object = frame.objects[index];
+    if (object.camera_only && bounce > 0) return;
+    // A further pass also lies on top of a cut-out, whose own margin has brought it nearer.
+    const float margins = object.camera_only ? 2 : 1;
+    const bool nearest_only = object.nearest_only && bounce == 0;
     paths.for_each([&](const Path& path, Mask active, size_t first) {
         Float u =
             Sequence(path.sample, frame.settings.seed).number(Dimensions{bounce}.cutout(index));
         // The margins put a decal on top of another object's face, whichever is tested first.
         const Float far = hits.load(first).distance;
         for_each_layer<Order::top_first>(
-            frame, object, path, far + same_place(object, far), active, [&](Hit hit, Mask found) {
+            frame, object, path, far + same_place(object, far) * margins, active,
+            [&](Hit hit, Mask found) {
                 const Mask stops = choose(where(found, opacity_of(frame, path, hit, found)), u);
                 hit.distance = max(hit.distance - same_place(object, hit.distance), 0);
                 hits.scatter(UInt::counting_from(first), hit, found & stops);
-                return !stops;
+                return nearest_only ? hit.has(Hit::back) & !stops : !stops;
             });
     });
 }
 
 void Tracer::dim_by_cutout(const FrameView& frame, uint32_t object, Batch<ShadowRay>& rays) {
+    if (frame.objects[object].camera_only) return;
     rays.for_each([&](ShadowRay shadow, Mask active, size_t first) {
         Path path;
         path.ray = shadow.ray;

@@ -52,6 +52,31 @@ def knot(along: int, around: int, with_uvs: bool = False) -> Mesh:
     return Mesh(triangles, positions[closed.ravel()], normals[closed.ravel()], uvs)
 
 
+def goblet(along: int, around: int) -> Mesh:
+    """A closed solid of revolution, 2 high, with a thick foot and bowl and a thin stem and rim."""
+    outside = [(0, 0), (0.6, 0), (0.7, 0), (0.7, 0.15), (0.15, 0.25), (0.13, 0.6), (0.8, 0.8)]
+    rim_and_inside = [(0.85, 1.5), (0.72, 2), (0.64, 2), (0.75, 1.5), (0.5, 1.15), (0, 1.15)]
+    corners = np.array(outside + rim_and_inside, float)
+    for _ in range(4):  # Chaikin's corner cutting, which keeps the two ends on the axis.
+        cut = np.stack([3 * corners[:-1] + corners[1:], corners[:-1] + 3 * corners[1:]], 1) / 4
+        corners = np.concatenate([corners[:1], cut.reshape(-1, 2), corners[-1:]])
+    length = np.r_[0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()]
+    v, u = np.mgrid[: along + 1, : around + 1] / np.array([along, around])[:, None, None]
+    radius, height = (np.interp(v * length[-1], length, column) for column in corners.T)
+    outward, upward = np.gradient(height, axis=0), -np.gradient(radius, axis=0)
+    sine, cosine = np.sin(2 * np.pi * (u % 1)), np.cos(2 * np.pi * (u % 1))
+    normals = np.stack([outward * sine, upward, outward * cosine], -1).reshape(-1, 3)
+    triangles = grid_triangles(np.arange(u.size).reshape(u.shape))
+    # Of a cell that touches the axis, one triangle has no area.
+    flat = np.r_[0 : 2 * around : 2, -1 : -2 * around : -2]
+    return Mesh(
+        np.delete(triangles, flat, axis=0),
+        positions=np.stack([radius * sine, height + 0.001, radius * cosine], -1).reshape(-1, 3),
+        normals=normals / np.linalg.norm(normals, axis=-1, keepdims=True),
+        uvs=np.stack([u, v], -1).reshape(-1, 2),
+    )
+
+
 def terrain(side: int) -> Mesh:
     """A rippled square, in 2 * side * side triangles."""
     u, v = np.mgrid[: side + 1, : side + 1].reshape(2, -1) / side
@@ -79,7 +104,8 @@ def write_obj(file: Path, mesh: Mesh) -> None:
 
 
 def write_glb(file: Path, mesh: Mesh, map_size: int) -> None:
-    """One mesh, with PNG maps of colour, of roughness and metalness, and of normals."""
+    """One mesh, with PNG maps of colour, of roughness and metalness, and of normals. The maps
+    are also left beside the file."""
     attributes = {"POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": mesh.uvs}
     arrays = [np.asarray(values, "<f4") for values in attributes.values()]
     unsigned_int, single_float = 5125, 5126
@@ -92,12 +118,12 @@ def write_glb(file: Path, mesh: Mesh, map_size: int) -> None:
     accessors.append({"componentType": unsigned_int, "type": "SCALAR", "count": arrays[-1].size})
     parts = [array.tobytes() for array in arrays]
 
-    png = file.with_suffix(".png")
-    for light, dark in [
-        ([220, 200, 170], [150, 60, 50]),
-        ([250, 60, 0], [250, 130, 250]),
-        ([140, 128, 250], [116, 128, 250]),
+    for role, light, dark in [
+        ("color", [220, 200, 170], [150, 60, 50]),
+        ("surface", [250, 60, 0], [250, 130, 250]),
+        ("normal", [140, 128, 250], [116, 128, 250]),
     ]:
+        png = file.with_suffix(f".{role}.png")
         # Grain makes the map compress as poorly as a scanned one.
         grain = np.random.default_rng(0).integers(0, 6, (map_size, map_size, 3), np.uint8)
         store(png, paint_checks(map_size, light, dark).astype(np.uint8) + grain)

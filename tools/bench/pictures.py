@@ -27,6 +27,11 @@ def displayed(linear: Pixels) -> Pixels:
     return (255 * encoded).astype(np.float32)
 
 
+def decode_srgb(encoded: Pixels) -> Pixels:
+    linear = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92)
+    return linear.astype(np.float32)
+
+
 def save(file: Path, linear: Pixels) -> None:
     stored = displayed(linear).round().astype(np.uint8) if file.suffix == ".png" else linear
     store(file, stored)
@@ -35,6 +40,7 @@ def save(file: Path, linear: Pixels) -> None:
 def store(file: Path, values: NDArray[Any]) -> None:
     """Writes the values as they are."""
     image = oiio.ImageBuf(np.ascontiguousarray(values))
+    image.specmod().attribute("DateTime", "2000:01:01 00:00:00")  # So that the bytes repeat.
     if not image.write(str(file)):
         raise OSError(image.geterror())
 
@@ -43,11 +49,16 @@ def rms(values: Pixels) -> float:
     return float(np.sqrt(np.mean(np.square(values))))
 
 
+def averaged(image: Pixels, block: int) -> Pixels:
+    """The means of whole squares of `block` pixels."""
+    rows, columns = image.shape[0] // block, image.shape[1] // block
+    squares = image[: rows * block, : columns * block].reshape(rows, block, columns, block, 3)
+    return squares.mean(axis=(1, 3))
+
+
 def levels_between(a: Pixels, b: Pixels, block: int = 1) -> float:
     """The RMS difference as displayed, after averaging squares of `block` pixels."""
-    shape = (a.shape[0] // block, block, a.shape[1] // block, block, 3)
-    first, second = (displayed(image.reshape(shape).mean(axis=(1, 3))) for image in (a, b))
-    return rms(first - second)
+    return rms(displayed(averaged(a, block)) - displayed(averaged(b, block)))
 
 
 def noise_between(a: Pixels, b: Pixels) -> float:

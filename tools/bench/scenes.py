@@ -3,29 +3,48 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from bench import assets
 from bench.pictures import save
-from bench.process import Failure, Json, run
+from bench.process import Failure, Json
 from bench.setup import Setup
 
 SPHERE: Json = {"shape": "sphere", "position": [0, 1, 0]}
 KNOT: Json = {"mesh": "knot.obj"}
-BALL: Json = {"mesh": "ball.obj", "position": [0, 1.001, 0]}
+GOBLET: Json = {"mesh": "goblet.obj"}
 
 CLAY: Json = {"model": "lambert", "color": [0.65, 0.35, 0.2]}
 PLASTIC: Json = {"base_color": [0.05, 0.4, 0.15], "specular_roughness": 0.2}
 METAL: Json = {"base_color": [0.93, 0.6, 0.5], "base_metalness": 1, "specular_roughness": 0.3}
 GLASS: Json = {"transmission_weight": 1, "specular_roughness": 0.1}
+WAX: Json = {
+    "subsurface_weight": 1,
+    "subsurface_color": [0.85, 0.6, 0.25],
+    "subsurface_radius": 0.15,
+    "subsurface_radius_scale": [1, 0.55, 0.25],
+    "specular_roughness": 0.4,
+}
 
 SCENES: dict[str, tuple[Json, Json, str]] = {
     "matte_sphere": (SPHERE, CLAY, "room.exr"),
     "matte_knot": (KNOT, CLAY, "sun.exr"),
     "metal_sphere": (SPHERE, METAL, "room.exr"),
     "plastic_knot": (KNOT, PLASTIC, "room.exr"),
-    "textured_ball": (BALL, {"base_color": {"texture": "checks.png"}}, "sun.exr"),
-    "glass_ball": (BALL, GLASS, "room.exr"),
+    "textured_goblet": (GOBLET, {"base_color": {"texture": "checks.png"}}, "sun.exr"),
+    "glass_goblet": (GOBLET, GLASS, "room.exr"),
+    "wax_goblet": (GOBLET, WAX, "room.exr"),
+    "gltf_knot": ({"mesh": "model.glb"}, {}, "room.exr"),
     "million_triangles": ({"mesh": "dense_knot.obj"}, PLASTIC, "sun.exr"),
 }
+
+
+def write_model(file: Path, map_size: int) -> None:
+    """A GLB, and an OBJ for the peers that read no glTF."""
+    mesh = assets.knot(750, 40, with_uvs=True)
+    mesh.uvs = np.asarray(mesh.uvs) * [4, 0.25]  # Makes the checks about square.
+    assets.write_glb(file, mesh, map_size)
+    assets.write_obj(file.with_suffix(".obj"), mesh)
 
 
 def asset(setup: Setup, name: str) -> str:
@@ -43,9 +62,8 @@ def asset(setup: Setup, name: str) -> str:
         "dense_knot.glb": lambda: assets.write_glb(
             file, assets.knot(*dense, with_uvs=True), setup.side(4096)
         ),
-        "ball.obj": lambda: file.write_text(
-            run(setup.matprev.program.with_name("export_ball")).output
-        ),
+        "goblet.obj": lambda: assets.write_obj(file, assets.goblet(240, 128)),
+        "model.glb": lambda: write_model(file, setup.side(1024)),
     }
     if not file.exists():
         recipes[name]()
@@ -66,7 +84,7 @@ def describe_scene(setup: Setup, subject: Json, material: Json, environment: str
         "objects": [subject, floor],
         "lights": [{"type": "environment", "image": asset(setup, environment)}],
         "camera": {"position": [1.2, 2.4, 5.2], "target": [0, 1, 0], "fov": 30},
-        "render": {"max_bounces": bounces, "filter": "box", "denoise": False},
+        "render": {"max_bounces": bounces, "filter": "box"},
     }
 
 

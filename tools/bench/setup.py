@@ -1,11 +1,17 @@
 """What every table is given."""
 
+import hashlib
 import json
 import math
+import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bench.process import Json, Matprev
 from bench.timing import Job
@@ -15,10 +21,12 @@ from bench.timing import Job
 class Setup:
     matprev: Matprev
     folder: Path
+    cache: Path
     scale: float
     runs: int | None
     only: tuple[str, ...]
     scenes: tuple[str, ...]
+    peers: tuple[str, ...]
 
     def count(self, full: int) -> int:
         return max(1, round(full * self.scale))
@@ -35,6 +43,14 @@ class Setup:
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))
+
+    def cached(self, key: str, compute: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        file = self.cache / f"{hashlib.sha256(key.encode()).hexdigest()}.npy"
+        if not file.exists():
+            partial = file.with_suffix(f".{os.getpid()}.npy")
+            np.save(partial, compute())
+            partial.replace(file)
+        return np.asarray(np.load(file))
 
     def write(self, name: str, content: str | Json) -> Path:
         file = self.folder / name

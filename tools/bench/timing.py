@@ -9,6 +9,7 @@ from bench.pictures import Pixels, load, noise_between
 from bench.process import Matprev, Run
 
 NO_DENOISER = ("--set", "render.denoise=false")
+EXACT = ("--set", "render.exact=true")
 
 
 @dataclass
@@ -16,7 +17,8 @@ class Timing:
     seconds: float
     peak_megabytes: float = 0
     render_seconds: float = 0  # From decoded inputs to finished pixels, where matprev reports it.
-    picture: Pixels | None = None  # Kept for the rows that are judged at equal noise.
+    picture: Pixels | None = None  # Kept for the rows that are judged by their error.
+    cpu_seconds: float = 0  # Of a peer.
 
     @classmethod
     def of(cls, run: Run, picture: Pixels | None = None) -> "Timing":
@@ -42,14 +44,18 @@ def command_job(label: str, *words: object, output: str | None = "####.png") -> 
     return Job(label, run)
 
 
+def render_picture(matprev: Matprev, source: Path, *options: object) -> Timing:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "picture.exr")
+        return Timing.of(matprev("render", source, "-o", file, *options), load(file))
+
+
 def picture_job(label: str, source: Path, size: int, samples: int, *options: object) -> Job:
     """Renders without the denoiser, and keeps the picture."""
 
     def run(matprev: Matprev, seed: int) -> Timing:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "picture.exr")
-            settings = ("--size", size, "--samples", samples, "--seed", seed, *NO_DENOISER)
-            return Timing.of(matprev("render", source, "-o", file, *settings, *options), load(file))
+        settings = ("--size", size, "--samples", samples, "--seed", seed, *NO_DENOISER)
+        return render_picture(matprev, source, *settings, *options)
 
     return Job(label, run)
 

@@ -1,7 +1,8 @@
 """Serves one peer in a process of its own, as the peers' libraries cannot share one.
 
 Takes PEER SCENE SIZE [OPTION...]. Each line of stdin is a JSON list: a method of the peer's
-Renderer and its arguments, and for `render` the file to write. The reply is the seconds it took.
+Renderer and its arguments, and for `render` the file to write. The reply is the seconds it took,
+by the clock and on all processors.
 """
 
 import importlib
@@ -25,12 +26,12 @@ def main(name: str, scene: str, size: str, *options: str) -> None:
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         file = arguments.pop() if method == "render" else None
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         result = getattr(renderer, method)(*arguments)
-        seconds = time.perf_counter() - start
+        seconds = time.perf_counter() - start, time.process_time() - cpu_start
         if file:
             save(Path(file), result)
-        print(seconds, file=replies, flush=True)
+        print(*seconds, file=replies, flush=True)
 
 
 main(*sys.argv[1:])

@@ -1,4 +1,4 @@
-"""Cycles with its default sampling, clamp and glossy filter, and without its denoiser."""
+"""Cycles, with the Open Image Denoise that comes with it."""
 
 import math
 import tempfile
@@ -16,6 +16,9 @@ from bench.process import Json
 Z_UP_TO_Y_UP = Matrix.Rotation(-math.pi / 2, 4, "X")
 WORLD = Matrix.Rotation(-math.pi / 2, 4, "Z") @ Z_UP_TO_Y_UP.inverted()
 
+# The settings whose defaults bias the picture.
+SHORTCUTS = ("sample_clamp_indirect", "blur_glossy", "use_adaptive_sampling")
+
 
 def connect_image(tree: Any, kind: str, file: Path, socket: Any) -> None:
     node = tree.nodes.new(kind)
@@ -29,6 +32,11 @@ def set_constants(node: Any, material: Material) -> None:
         node.inputs["Metallic"].default_value = material.metal
         node.inputs["Roughness"].default_value = material.roughness
         node.inputs["Transmission Weight"].default_value = material.glass
+    if material.mean_free_path:
+        node.inputs["Subsurface Weight"].default_value = 1
+        node.inputs["Subsurface Scale"].default_value = 1
+        node.inputs["Subsurface Radius"].default_value = material.mean_free_path
+        node.subsurface_method = "RANDOM_WALK"
 
 
 def shader(material: Material) -> Any:
@@ -89,6 +97,16 @@ class Renderer:
         cycles.diffuse_bounces = scene.bounces
         for limit in ("max", "glossy", "transmission"):
             setattr(cycles, f"{limit}_bounces", scene.bounces_with_glass)
+        self.shortcuts = {name: getattr(cycles, name) for name in SHORTCUTS}
+
+    def configure(self, denoiser: str | None, clamped: bool) -> None:
+        cycles = self.stage.cycles
+        for name, usual in self.shortcuts.items():
+            setattr(cycles, name, usual if clamped else 0)
+        cycles.use_denoising = denoiser is not None
+        if denoiser:
+            # The default would denoise both guides first, which takes three times as long.
+            cycles.denoising_quality, cycles.denoising_prefilter = denoiser.upper(), "FAST"
 
     def take_material(self, file: str) -> None:
         """Gives the subject the constants that it has in another scene. Nothing is rebuilt."""

@@ -1,13 +1,41 @@
 """Mitsuba 3's path tracer, compiled by LLVM."""
 
+import importlib.util
+from pathlib import Path
+
 import mitsuba as mi
 import numpy as np
 
+from bench.peers.oidn import Denoiser
 from bench.peers.scene import Material, Scene
-from bench.pictures import Pixels
+from bench.pictures import Pixels, load
 from bench.process import Json
 
 mi.set_variant("llvm_ad_rgb")
+
+
+def blenders_libraries() -> Path:
+    """They lie in the same environment, and include Open Image Denoise."""
+    package = importlib.util.find_spec("bpy")
+    assert package and package.origin
+    return Path(package.origin).with_name("lib")
+
+
+def data_map(values: Pixels) -> Json:
+    return {"type": "bitmap", "bitmap": mi.Bitmap(np.ascontiguousarray(values)), "raw": True}
+
+
+def medium(material: Material) -> Json:
+    """Van de Hulst's inversion gives the albedo of one event, as in OpenPBR."""
+    color = np.array(material.color)
+    s = 4.09712 + 4.20863 * color - np.sqrt(9.59217 + 41.6808 * color + 17.7126 * color**2)
+    extinction = 1 / np.array(material.mean_free_path)
+    return {
+        "type": "homogeneous",
+        "albedo": {"type": "rgb", "value": (1 - s**2).tolist()},
+        "sigma_t": {"type": "rgb", "value": (extinction / extinction.max()).tolist()},
+        "scale": float(extinction.max()),
+    }
 
 
 def bsdf(material: Material) -> Json:
@@ -19,10 +47,15 @@ def bsdf(material: Material) -> Json:
     rough = {"distribution": "ggx", "alpha": material.roughness**2, "int_ior": 1.5, "ext_ior": 1.0}
     if material.matte:
         return {"type": "diffuse", "reflectance": color}
+    if material.surface_map and material.normal_map:
+        surface, normals = load(material.surface_map), data_map(load(material.normal_map))
+        maps = {"roughness": data_map(surface[..., 1]), "metallic": data_map(surface[..., 2])}
+        principled = {"type": "principled", "base_color": color} | maps
+        return {"type": "normalmap", "normalmap": normals, "bsdf": principled}
     if material.metal:
         metal = {"type": "principled", "metallic": 1.0, "roughness": material.roughness}
         return metal | {"base_color": color}
-    if material.glass:
+    if material.glass or material.mean_free_path:
         return {"type": "roughdielectric"} | rough
     return {"type": "roughplastic", "diffuse_reflectance": color} | rough
 
@@ -30,28 +63,33 @@ def bsdf(material: Material) -> Json:
 def shape(scene: Scene, item: Json) -> Json:
     place = mi.ScalarTransform4f().translate(item.get("position", 0)).scale(item.get("scale", 1))
     if "mesh" in item:
-        kind = {"type": "obj", "filename": str(scene.path(item["mesh"]))}
+        kind = {"type": "obj", "filename": str(scene.obj_file(item))}
     elif item["shape"] == "plane":
         kind, place = {"type": "rectangle"}, place.rotate([1, 0, 0], -90)
     else:
         kind = {"type": "sphere"}
-    return kind | {"to_world": place, "bsdf": bsdf(Material.of(scene, item))}
+    material = Material.of(scene, item)
+    inside = {"interior": medium(material)} if material.mean_free_path else {}
+    return kind | {"to_world": place, "bsdf": bsdf(material)} | inside
 
 
 class Renderer:
-    def __init__(self, scene: Scene, size: int, sampler: str = "multijitter") -> None:
+    def __init__(self, scene: Scene, size: int) -> None:
+        self.size = size
+        self.tracer: Json = {"type": "path", "max_depth": scene.bounces_with_glass + 2}
+        if scene.has_subsurface:
+            self.tracer = {"type": "volpathmis", "max_depth": 256}
         film = {"type": "hdrfilm", "width": size, "height": size, "rfilter": {"type": "box"}}
         eye, target = scene.camera["position"], scene.camera["target"]
         self.world = mi.load_dict(
             {
                 "type": "scene",
-                "integrator": {"type": "path", "max_depth": scene.bounces_with_glass + 2},
                 "camera": {
                     "type": "perspective",
                     "fov": scene.camera["fov"],
                     "to_world": mi.ScalarTransform4f().look_at(eye, target, [0, 1, 0]),
                     "film": film,
-                    "sampler": {"type": sampler},
+                    "sampler": {"type": "multijitter"},  # The soonest clean of its five.
                 },
                 "sky": {
                     "type": "envmap",
@@ -63,6 +101,13 @@ class Renderer:
             | {f"object{i}": shape(scene, item) for i, item in enumerate(scene.objects)}
         )
         self.parameters = mi.traverse(self.world)
+        self.configure(None, clamped=False)
+
+    def configure(self, denoiser: str | None, clamped: bool) -> None:
+        """There is no clamp to turn off."""
+        guided = {"type": "aov", "aovs": "albedo:albedo,normal:sh_normal", "color": self.tracer}
+        self.integrator = mi.load_dict(guided if denoiser else self.tracer)
+        self.denoiser = Denoiser(blenders_libraries(), self.size, denoiser) if denoiser else None
 
     def turn(self, degrees: float) -> None:
         """Turns the subject further."""
@@ -73,4 +118,5 @@ class Renderer:
         self.parameters.update()
 
     def render(self, samples: int, seed: int) -> Pixels:
-        return np.array(mi.render(self.world, spp=samples, seed=seed))
+        image = np.array(mi.render(self.world, integrator=self.integrator, spp=samples, seed=seed))
+        return self.denoiser(*np.split(image, 3, axis=-1)) if self.denoiser else image

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bench.peers.oidn import Denoiser
 from bench.peers.scene import Material, Scene
 from bench.pictures import Pixels, load
 from bench.process import Json
 
-library = ctypes.CDLL(str(Path(sys.prefix, "lib", "libospray.so.3")), ctypes.RTLD_GLOBAL)
+LIBRARIES = Path(sys.prefix, "lib")
+library = ctypes.CDLL(str(LIBRARIES / "libospray.so.3"), ctypes.RTLD_GLOBAL)
 library.ospInit(None, None)
 
 # Values of OSPDataType and other enumerations, from OSPEnums.h.
@@ -21,7 +23,8 @@ OBJECT = 0x8000000
 KINDS = {"SharedData": 100, "GeometricModel": 104, "Instance": 108, "Light": 109}
 KINDS |= {"Material": 110, "Texture": 112}
 FIRST_OF_TYPE = {"int32": 4000, "uint32": 4500, "float32": 6000}
-AFFINE3F, RGB32F, RGBA32F_FRAME, COLOR, ACCUMULATED, BOX, FINISHED = 12003, 5, 3, 1, 4, 1, 100000
+AFFINE3F, RGB32F, RGBA32F_FRAME, BOX, FINISHED = 12003, 5, 3, 1, 100000
+COLOR, ACCUMULATED, NORMAL, ALBEDO = 1, 4, 16, 32
 
 
 class Handle:
@@ -84,7 +87,7 @@ def mesh(file: Path) -> Handle:
 
 def geometry(scene: Scene, item: Json) -> Handle:
     if "mesh" in item:
-        return mesh(scene.path(item["mesh"]))
+        return mesh(scene.obj_file(item))
     if item["shape"] == "sphere":
         return Handle(
             "Geometry", b"sphere", sphere_position=shared(np.zeros((1, 3), np.float32)), radius=1
@@ -99,12 +102,17 @@ def geometry(scene: Scene, item: Json) -> Handle:
 def surface(material: Material) -> Handle:
     if material.matte:
         return Handle("Material", b"obj", kd=material.color)
-    if material.metal:
+    if material.metal and not material.surface_map:
         return Handle("Material", b"alloy", color=material.color, roughness=material.roughness)
     result = Handle("Material", b"principled", baseColor=material.color, specular=1, ior=1.5)
     result.set(roughness=material.roughness, transmission=material.glass)
     if material.texture:
         result.set(map_baseColor=texture(load(material.texture) ** 2.2))
+    if material.surface_map and material.normal_map:
+        channels = load(material.surface_map)
+        roughness, metal = (texture(channels[..., [index] * 3]) for index in (1, 2))
+        result.set(metallic=1, map_metallic=metal, map_roughness=roughness)
+        result.set(map_normal=texture(load(material.normal_map)))
     return result
 
 
@@ -126,8 +134,14 @@ class Renderer:
         eye = np.array(scene.camera["position"])
         self.camera = Handle("Camera", b"perspective", position=eye, fovy=scene.camera["fov"])
         self.camera.set(direction=scene.camera["target"] - eye, up=[0, 1, 0])
-        self.frame = Handle("FrameBuffer", size, size, RGBA32F_FRAME, COLOR | ACCUMULATED)
-        self.total: Pixels = np.zeros(0, np.float32)
+        self.nothing = Handle("World")
+        self.configure(None, clamped=True)
+
+    def configure(self, denoiser: str | None, clamped: bool) -> None:
+        channels = COLOR | ACCUMULATED | (ALBEDO | NORMAL if denoiser else 0)
+        self.frame = Handle("FrameBuffer", self.size, self.size, RGBA32F_FRAME, channels)
+        self.denoiser = Denoiser(LIBRARIES, self.size, denoiser) if denoiser else None
+        self.clamp = 20 if clamped else math.inf
 
     def turn(self, degrees: float) -> None:
         self.degrees += degrees
@@ -136,24 +150,31 @@ class Renderer:
         self.instances[0].set(transform=[c, 0, -s, 0, 1, 0, s, 0, c, *position])
         self.world.set()
 
-    def render(self, samples: int, seed: int) -> Pixels:
-        """OSPRay has no seed: seed k, which must follow k - 1, is the k-th accumulated frame."""
-        if seed == 0:
-            library.ospResetAccumulation(self.frame)
-        tracer = Handle(
-            "Renderer", b"pathtracer", pixelSamples=np.int32(samples), maxContribution=20
-        )
+    def add_frame(self, world: Handle, samples: int) -> None:
+        tracer = Handle("Renderer", b"pathtracer", maxContribution=self.clamp)
         events = np.int32(self.scene.bounces_with_glass + 1)
-        tracer.set(pixelFilter=np.uint32(BOX), maxScatteringEvents=events, maxPathLength=events)
+        tracer.set(pixelSamples=np.int32(samples), pixelFilter=np.uint32(BOX))
+        tracer.set(maxScatteringEvents=events, maxPathLength=events)
         library.ospRenderFrame.restype = ctypes.c_void_p
-        task = library.ospRenderFrame(self.frame, tracer, self.camera, self.world)
+        task = library.ospRenderFrame(self.frame, tracer, self.camera, world)
         library.ospWait(ctypes.c_void_p(task), FINISHED)
 
+    def read(self, channel: int) -> Pixels:
         library.ospMapFrameBuffer.restype = ctypes.POINTER(ctypes.c_float)
-        mapped = library.ospMapFrameBuffer(self.frame, COLOR)
-        before = self.total if seed else 0
+        mapped = library.ospMapFrameBuffer(self.frame, channel)
+        shape = self.size, self.size, 4 if channel == COLOR else 3
         # The view drops ctypes' explicit byte order, which OpenImageIO does not take.
-        mean = np.ctypeslib.as_array(mapped, (self.size, self.size, 4)).view(np.float32)
-        self.total = mean[::-1, :, :3] * (seed + 1)
+        pixels = np.ctypeslib.as_array(mapped, shape).view(np.float32)[::-1, :, :3].copy()
         library.ospUnmapFrameBuffer(mapped, self.frame)
-        return self.total - before
+        return pixels
+
+    def render(self, samples: int, seed: int) -> Pixels:
+        """OSPRay has no seed, so seed k is the frame that is accumulated after k black ones."""
+        library.ospResetAccumulation(self.frame)
+        for _ in range(seed):
+            self.add_frame(self.nothing, 1)
+        self.add_frame(self.world, samples)
+        color = self.read(COLOR) * (seed + 1)
+        if not self.denoiser:
+            return color
+        return self.denoiser(color, *(self.read(guide) * (seed + 1) for guide in (ALBEDO, NORMAL)))

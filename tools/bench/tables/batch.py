@@ -9,16 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.convergence import CLEAN_LEVELS, Render, effort_for, noise_at, with_matprev
 from bench.markdown import heading, row
 from bench.peers.client import Peer
 from bench.pictures import store
 from bench.process import Failure, Json, Matprev
-from bench.scenes import SPHERE, describe_scene
+from bench.race import MATPREV_MODES, race_matprev, race_peer
+from bench.scenes import SPHERE, chosen_scenes, describe_scene
 from bench.setup import Setup
-from bench.timing import Job, Timing, command_job, picture
+from bench.timing import NO_DENOISER, Job, Timing, command_job
 
 SIZE = 128
+ONE_SAMPLE = ("--samples", 1, *NO_DENOISER)
 
 
 def material(index: int) -> Json:
@@ -64,7 +65,7 @@ def batch_job(kind: str, files: list[Path], frames: int, *options: object) -> Jo
 
 def idle_job(setup: Setup) -> Job:
     files, frames = textured_library(setup, 300), 36
-    words = ("batch", files[0].parent, "--frames", frames, "--size", 16, "--samples", 1)
+    words = ("batch", files[0].parent, "--frames", frames, "--size", 16, *ONE_SAMPLE)
 
     @functools.cache
     def finished_by(matprev: Matprev) -> Path:
@@ -83,8 +84,8 @@ def idle_job(setup: Setup) -> Job:
 
 def batch_jobs(setup: Setup) -> Iterator[Job]:
     yield batch_job("materials", library(setup, 100, material), 1)
-    yield batch_job("textured materials", textured_library(setup, 300), 1, "--samples", 1)
-    yield batch_job("scenes", scene_library(setup), 1, "--samples", 16)
+    yield batch_job("textured materials", textured_library(setup, 300), 1, *ONE_SAMPLE)
+    yield batch_job("scenes", scene_library(setup), 1, "--samples", 16, *NO_DENOISER)
     yield idle_job(setup)
 
 
@@ -108,44 +109,30 @@ def print_idle(setup: Setup) -> None:
 
 def print_memory(setup: Setup) -> None:
     libraries = [textured_library(setup, count) for count in (30, 300, 3000)]
-    runs = [batch_job("", files, 1, "--samples", 1).run(setup.matprev, 0) for files in libraries]
+    runs = [batch_job("", files, 1, *ONE_SAMPLE).run(setup.matprev, 0) for files in libraries]
     row(
         f"Peak memory with {', '.join(str(len(files)) for files in libraries)} textured materials",
         ", ".join(f"{run.peak_megabytes:.0f}" for run in runs) + " MB",
     )
 
 
-def clean_samples(scenes: list[Path], renderer_of: Callable[[Path], Render]) -> tuple[int, float]:
-    """The samples that bring the first six scenes to a clean picture, and the noise they leave."""
-
-    def render(samples: int, seed: int) -> Timing:
-        timings = [renderer_of(scene)(samples, seed) for scene in scenes[:6]]
-        seconds = sum(timing.render_seconds for timing in timings)
-        return Timing(seconds, 0, seconds, np.concatenate([picture(t) for t in timings]))
-
-    samples = round(effort_for(render, CLEAN_LEVELS, step=2).samples)
-    return samples, noise_at(render, samples)
-
-
 def print_against_cycles(setup: Setup) -> None:
-    def cycles_on(scene: Path) -> Render:
-        peer.call("take_material", scene)
-        return peer.render
-
+    """Each side takes the setting that is soonest clean on one of the library's harder scenes."""
     scenes, folder = scene_library(setup), setup.new_folder()
-    samples, noise = clean_samples(scenes, lambda scene: with_matprev(setup.matprev, scene, SIZE))
-    ours = batch_job("", scenes, 1, "--samples", samples).run(setup.matprev, 0).seconds
+    [metal] = chosen_scenes(setup, ["metal_sphere"])
+    our_best, their_best = race_matprev(setup, metal, SIZE), race_peer(setup, "cycles", metal, SIZE)
+    options = MATPREV_MODES[our_best.trial.mode](our_best.trial.effort)
+    ours = batch_job("", scenes, 1, *options).run(setup.matprev, 0).seconds
     with Peer("cycles", scenes[0], SIZE) as peer:
-        their_samples, their_noise = clean_samples(scenes, cycles_on)
-    with Peer("cycles", scenes[0], SIZE) as peer:
+        peer.set_mode(their_best.trial.mode)
         for scene in scenes:
             peer.call("take_material", scene)
-            peer.call("render", their_samples, 0, folder / f"{scene.stem}.png")
+            peer.call("render", their_best.trial.effort, 0, folder / f"{scene.stem}.png")
         theirs = peer.seconds_since_start
     row(
         f"{len(scenes)} stills at {SIZE}x{SIZE}, against one Cycles process",
-        f"{theirs:.2f} s ({their_samples} samples, noise {their_noise:.2f}) / "
-        f"{ours:.2f} s ({samples} samples, noise {noise:.2f}) = {theirs / ours:.1f}x",
+        f"{theirs:.2f} s ({their_best.setting}) / "
+        f"{ours:.2f} s ({our_best.setting}) = {theirs / ours:.1f}x",
     )
 
 

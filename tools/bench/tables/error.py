@@ -1,31 +1,14 @@
-"""How far matprev's pictures are from the truth."""
-
-from pathlib import Path
+"""How far matprev's exact pictures are from another renderer's."""
 
 from bench.markdown import heading, row
 from bench.peers.client import Peer
-from bench.pictures import Pixels, levels_between
+from bench.pictures import levels_between
 from bench.process import Json
-from bench.scenes import SPHERE, chosen_scenes, describe_scene
+from bench.scenes import SPHERE, describe_scene
 from bench.setup import Setup
-from bench.timing import picture, picture_job
+from bench.timing import EXACT, picture, picture_job
 
 SIZE, BLOCK = 128, 4
-EXACT = ("--set", "render.exact=true")
-
-
-def render(setup: Setup, scene: Path, samples: int, seed: int, *options: str) -> Pixels:
-    job = picture_job("", scene, setup.side(SIZE), samples, *options)
-    return picture(job.run(setup.matprev, seed))
-
-
-def bias_table(setup: Setup) -> None:
-    """the default picture's distance from that of `exact`"""
-    heading("Scene", "Default against exact", "Exact against another seed")
-    for scene in chosen_scenes(setup):
-        usual = render(setup, scene, 1024, 0)
-        exact, again = (render(setup, scene, 2048, seed, *EXACT) for seed in (1, 2))
-        row(scene.stem, levels_between(usual, exact, BLOCK), levels_between(again, exact, BLOCK))
 
 
 def mitsuba_table(setup: Setup) -> None:
@@ -42,7 +25,7 @@ def mitsuba_table(setup: Setup) -> None:
         scene = setup.write(
             "sphere.json", describe_scene(setup, SPHERE, materials[name], "room.exr")
         )
-        ours = render(setup, scene, 4096, 0, *EXACT)
+        ours = picture(picture_job("", scene, setup.side(SIZE), 4096, *EXACT).run(setup.matprev, 0))
         with Peer("mitsuba", scene, setup.side(SIZE)) as peer:
             theirs = picture(peer.render(1024, 0))
         row(name, levels_between(ours, theirs, BLOCK), f"{ours.mean() / theirs.mean():.3f}")

@@ -1,24 +1,32 @@
-"""Time to a clean frame, beside Cycles, Mitsuba and OSPRay."""
+"""Time to a clean picture, beside Cycles, Mitsuba and OSPRay."""
 
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.convergence import CLEAN_LEVELS, Effort, effort_for, noise_at, with_matprev, with_peer
 from bench.markdown import heading, row
 from bench.peers.client import Peer
+from bench.peers.scene import Scene
+from bench.process import Failure
+from bench.race import MATPREV_MODES, Result, race_matprev, race_peer
 from bench.scenes import chosen_scenes
 from bench.setup import Setup
-from bench.timing import Job, command_job, picture_job
+from bench.timing import NO_DENOISER, Job, command_job, picture_job
 
-PEERS = ("cycles", "mitsuba", "ospray")
+TITLES = {"cycles": "Cycles", "mitsuba": "Mitsuba", "ospray": "OSPRay"}
 KNOTS = ("matte_knot", "plastic_knot")
 SIZE, FRAMES, SAMPLES = 256, 36, 16
 
 
-def peer_effort(setup: Setup, name: str, scene: Path, levels: float, *options: str) -> Effort:
-    with Peer(name, scene, setup.side(SIZE), *options) as peer:
-        return effort_for(with_peer(peer), levels)
+def race_peers(setup: Setup, scene: Path) -> dict[str, Result]:
+    """OSPRay's materials have no subsurface scattering."""
+    able = (name for name in setup.peers if name != "ospray" or not Scene(scene).has_subsurface)
+    return {name: race_peer(setup, name, scene, setup.side(SIZE)) for name in able}
+
+
+def fastest_peer(results: dict[str, Result]) -> str:
+    """Of those that reached the goal, if any did."""
+    return min(results, key=lambda name: (not results[name].reached, results[name].seconds))
 
 
 def frames_jobs(setup: Setup) -> Iterator[Job]:
@@ -27,55 +35,53 @@ def frames_jobs(setup: Setup) -> Iterator[Job]:
 
 
 def frames_table(setup: Setup) -> None:
-    """time to a clean frame, beside Cycles, Mitsuba and OSPRay"""
-    heading("Scene", "matprev", "Cycles", "Mitsuba", "OSPRay", "Ratio")
-    ratios = []
+    """time to a picture within 2 levels of the truth, beside Cycles, Mitsuba and OSPRay"""
+    heading("Scene", "matprev", *(TITLES[name] for name in setup.peers), "Ratio")
+    ratios = {}
     for scene in chosen_scenes(setup):
-        ours = effort_for(with_matprev(setup.matprev, scene, setup.side(SIZE)), CLEAN_LEVELS)
-        theirs = [peer_effort(setup, name, scene, CLEAN_LEVELS) for name in PEERS]
-        ratios.append(min(effort.seconds for effort in theirs) / ours.seconds)
-        row(scene.stem, ours, *theirs, f"{ratios[-1]:.1f}x")
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
+        ours, theirs = race_matprev(setup, scene, setup.side(SIZE)), race_peers(setup, scene)
+        verdict = ""
+        if theirs and ours.reached:
+            rival = theirs[fastest_peer(theirs)]
+            ratios[scene.stem] = ratio = rival.seconds / ours.seconds
+            verdict = f"{'' if rival.reached else 'over '}{ratio:.1f}x"
+        row(scene.stem, ours, *(theirs.get(name, "") for name in setup.peers), verdict)
+    if ratios:
+        mean = statistics.geometric_mean(ratios.values())
+        print(f"\nGeometric mean of the {len(ratios)} ratios: {mean:.1f}x")
 
 
-def turntable_job(setup: Setup, scene: Path) -> Job:
-    options = ("--size", setup.side(SIZE), "--samples", SAMPLES, "--frames", setup.count(FRAMES))
+def turntable_job(setup: Setup, scene: Path, *effort: object) -> Job:
+    options = ("--size", setup.side(SIZE), "--frames", setup.count(FRAMES), *effort)
     still_floor = ("--set", "objects.1.backdrop=true")
     return command_job(scene.stem, "turntable", scene, *options, *still_floor)
 
 
 def turntable_jobs(setup: Setup) -> Iterator[Job]:
-    return (turntable_job(setup, scene) for scene in chosen_scenes(setup, KNOTS))
+    for scene in chosen_scenes(setup, KNOTS):
+        yield turntable_job(setup, scene, "--samples", SAMPLES, *NO_DENOISER)
 
 
 def turntable_table(setup: Setup) -> None:
-    """a turntable, beside the fastest of those peers at the same noise"""
-    heading("Scene", "matprev", "Fastest peer", "Noise of each", "Ratio")
+    """a turntable beside the fastest of those peers, each with its best setting for one frame"""
+    heading("Scene", "matprev", "Fastest peer", "Ratio")
     size, frames = setup.side(SIZE), setup.count(FRAMES)
     for scene in chosen_scenes(setup, KNOTS):
-        our_noise = noise_at(with_matprev(setup.matprev, scene, size), SAMPLES)
-        ours = turntable_job(setup, scene).run(setup.matprev, 0).seconds
-        efforts = {name: peer_effort(setup, name, scene, our_noise) for name in PEERS}
-        name = min(PEERS, key=lambda name: efforts[name].seconds)
-        samples, folder = round(efforts[name].samples), setup.new_folder()
+        best, results = race_matprev(setup, scene, size), race_peers(setup, scene)
+        if not best.reached or not any(result.reached for result in results.values()):
+            raise Failure(f"In {scene.stem}, one side has no clean frame to compare.")
+        options = MATPREV_MODES[best.trial.mode](best.trial.effort)
+        ours = turntable_job(setup, scene, *options).run(setup.matprev, 0).seconds
+        name, folder = fastest_peer(results), setup.new_folder()
         with Peer(name, scene, size) as peer:
+            peer.set_mode(results[name].trial.mode)
             for frame in range(frames):
-                peer.call("render", samples, 0, folder / f"{frame + 1:04}.png")
+                peer.call("render", results[name].trial.effort, 0, folder / f"{frame + 1:04}.png")
                 peer.call("turn", 360 / frames)
             theirs = peer.seconds_since_start
-            their_noise = noise_at(peer.render, samples)
         row(
             scene.stem,
-            f"{ours:.1f} s ({SAMPLES})",
-            f"{name}: {theirs:.1f} s ({samples})",
-            f"{our_noise:.2f}, {their_noise:.2f}",
+            f"{ours:.1f} s ({best.setting})",
+            f"{TITLES[name]}: {theirs:.1f} s ({results[name].setting})",
             f"{theirs / ours:.1f}x",
         )
-
-
-def samplers_table(setup: Setup) -> None:
-    """Mitsuba's time to a clean frame with each of its samplers"""
-    samplers = ("multijitter", "ldsampler", "orthogonal", "stratified", "independent")
-    heading("Scene", *samplers)
-    for scene in chosen_scenes(setup, KNOTS):
-        row(scene.stem, *(peer_effort(setup, "mitsuba", scene, CLEAN_LEVELS, s) for s in samplers))

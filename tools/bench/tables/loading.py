@@ -57,7 +57,7 @@ def glb_scene(setup: Setup) -> Path:
 
 def glb_jobs(setup: Setup) -> Iterator[Job]:
     options = ("--size", setup.side(FIRST_PICTURE_SIZE), "--samples", FIRST_PICTURE_SAMPLES)
-    yield command_job("first picture", "render", glb_scene(setup), *options)
+    yield command_job("first picture", "render", glb_scene(setup), *options, *NO_DENOISER)
 
 
 def glb_table(setup: Setup) -> None:

@@ -136,6 +136,7 @@ void add_picture_options(Command& command, SceneOptions& scene) {
                      "Stop sampling each frame after this long");
     shorthands.flag("--denoise", "render.denoise", "Remove noise with Open Image Denoise");
     add_view_options(command, scene);
+    shorthands.flag("--caption", "caption", "Write the input's name on a PNG or an animation");
     shorthands.value("--bits", "8|16", "render.bits", "Bits per channel of a PNG (default: 8)");
     shorthands.value("--layers", "all|NAMES", "render.layers",
                      "Add to an EXR any of albedo,normal,depth,mask");

@@ -50,7 +50,7 @@ void project_upright(Polygons& polygons) {
 }
 
 Polygons make_head(int segments) {
-    constexpr double shoulder = 0.06, lip = 0.02, lip_degrees = 50;
+    constexpr double shoulder = 0.11, lip = 0.02, lip_degrees = 52;
     const Double2 hollow{0, hollow_offset};
     const Double2 shoulder_center = polar(1 - shoulder, window_degrees + 3);
     const Double2 lip_center = hollow + polar(hollow_radius + lip, lip_degrees);

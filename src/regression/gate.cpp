@@ -46,6 +46,13 @@ std::string case_of(const fs::path& frame) {
     return numbered ? frame.parent_path() : frame;
 }
 
+/// Whether matprev made the image on another design of the stage. The first had no number.
+bool is_of_other_stage(const Metadata& metadata) {
+    const auto stage = metadata.find("matprev.stage");
+    return stage == metadata.end() ? metadata.contains("matprev.version")
+                                   : stage->second != std::to_string(stage_version);
+}
+
 class Tester {
 public:
     Tester(Renderer& renderer, const TestJob& job, const Listener& listener)
@@ -136,6 +143,12 @@ private:
                 test = reference ? loaded.judge(frame, *reference)
                                  : loaded.judge_plain(frame, stored, job_.threshold);
                 record(test.verdict, outcome);
+                if (outcome.status != Status::passed && renderer_.spec().uses_stage() &&
+                    is_of_other_stage(stored.metadata)) {
+                    outcome.message =
+                        "matprev's stage (the studio, the ball and the pedestal) has changed since "
+                        "the reference was made; look at the new picture, and approve it";
+                }
             });
         }
         if (outcome.status != Status::passed) {

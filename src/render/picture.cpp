@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.h"
+#include "image/labelled_sheet.h"
 #include "image/view.h"
 #include "image/write.h"
 #include "post/denoise.h"
@@ -33,6 +34,7 @@ Image render_layer(const KernelApi& kernel, FrameView frame, Layer layer, int sa
 
 Picture describe(Sampled sampled, const SceneSpec& spec, const Kernel& kernel, int frame) {
     Picture picture{std::move(sampled), spec.render, metadata_of(spec, kernel, frame)};
+    picture.caption = spec.caption;
     picture.metadata["matprev.samples"] = std::to_string(picture.samples);
     if (picture.noise_levels)
         picture.metadata["matprev.noise"] = fmt::format("{:.3g}", *picture.noise_levels);
@@ -44,6 +46,7 @@ Picture describe(Sampled sampled, const SceneSpec& spec, const Kernel& kernel, i
 Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame) {
     return {{"Software", "matprev " MATPREV_VERSION},
             {"matprev.version", MATPREV_VERSION},
+            {"matprev.stage", std::to_string(stage_version)},
             {"matprev.isa", kernel.isa},
             {"matprev.seed", std::to_string(spec.render.seed)},
             {"matprev.settings", to_json(spec.render)},
@@ -93,7 +96,7 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
 }
 
 Image as_displayed(const Picture& picture) {
-    return as_png_values(picture.image, picture.settings.view, 8);
+    return with_caption(as_png_values(picture.image, picture.settings.view, 8), picture.caption);
 }
 
 void write_picture(const fs::path& file, const Picture& picture) {
@@ -107,8 +110,10 @@ void write_picture(const fs::path& file, const Picture& picture) {
     }
     Metadata metadata = picture.metadata;
     if (settings.bits == 8) metadata[dither_key] = "bayer";
-    write_png(file, as_png_values(picture.image, settings.view, settings.bits),
-              {settings.bits, is_srgb_display(settings.view)}, metadata);
+    write_png(
+        file,
+        with_caption(as_png_values(picture.image, settings.view, settings.bits), picture.caption),
+        {settings.bits, is_srgb_display(settings.view)}, metadata);
 }
 
 }  // namespace matprev

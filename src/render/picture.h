@@ -12,6 +12,7 @@ struct Picture : Sampled {
     Metadata metadata;
     std::map<Layer, Image> layers{};
     Warnings warnings{};
+    std::string caption{};
 };
 
 /// What an image file records of how it was made.

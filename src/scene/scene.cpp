@@ -115,6 +115,7 @@ void Scene::add_core(const ObjectSpec& ball) {
         place({Geometry::sphere, nullptr, ball.transform * ball_core(), ball.backdrop}, nullptr,
               std::array{add_material(grey)});
     core.subject = !ball.backdrop;
+    core.is_core = true;
 }
 
 void Scene::add_pedestal(const Transform& placement) {

@@ -12,6 +12,6 @@ Image paint_environment(const Preset& preset);
 /// a plain sphere is seen to turn.
 Image paint_dial();
 
-inline constexpr Rgb rim_color{0.1f}, core_color{0.3f};
+inline constexpr Rgb rim_color{0.1f}, core_color{0.4f};
 
 }  // namespace matprev

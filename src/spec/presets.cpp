@@ -1,21 +1,21 @@
 #include "spec/presets.h"
 
+#include "spec/unity_sky.h"
+
 namespace matprev {
 
 std::span<const Preset> presets() {
     static const std::vector<Preset> all{
         {.name = "studio",
-         .zenith = Rgb(0.26f),
-         .horizon = Rgb(0.42f),
-         .nadir = Rgb(0.5f),
-         .key_lights = {{-50, 42, 14, Rgb(0.5f)}},
-         .panels = {{-50, 43, 32, 24, 1, 1, 0.03f},
-                    {-74, 14, 60, 24, 4, 2, 1.8f},
-                    {22, 34, 40, 30, 1, 1, 1.1f},
-                    {100, 18, 44, 36, 1, 1, 0.03f},
-                    {160, 30, 18, 54, 1, 1, 1.2f},
-                    {-160, 30, 18, 54, 1, 1, 0.03f},
-                    {-126, 18, 26, 36, 1, 1, 0.03f}}},
+         .zenith = Rgb(0.03f),
+         .horizon = Rgb(0.46f),
+         .nadir = Rgb(0.52f),
+         .key_lights = {{-50, 48, 8, Rgb(0.48f)}},
+         .panels = {{-104, 28, 48, 50, 1, 1, 1.5f},
+                    {2, 23, 54, 40, 3, 2, 1.4f},
+                    {84, 22, 40, 40, 1, 1, 0.04f},
+                    {152, 36, 72, 64, 3, 3, 1.1f},
+                    {-150, 24, 26, 42, 1, 1, 0.04f}}},
         {.name = "daylight",
          .zenith = {0.15f, 0.24f, 0.46f},
          .horizon = {0.42f, 0.5f, 0.6f},
@@ -34,13 +34,8 @@ std::span<const Preset> presets() {
          .nadir = {0.2f, 0.2f, 0.2f},
          .glows = {{-40, 50, 35, 35, 1, {1.1f, 1.07f, 1}}},
          .key_lights = {}},
-        // A new Unity scene's light, as its camera sees it, under a likeness of its sky.
-        {.name = "unity",
-         .zenith = {0.11f, 0.18f, 0.34f},
-         .horizon = {0.24f, 0.29f, 0.36f},
-         .nadir = {0.12f, 0.105f, 0.095f},
-         .glows = {},
-         .key_lights = {{30, 50, 0, {1, 0.9047f, 0.6724f}}}},
+        // A new Unity scene's light and sky, as its camera sees them.
+        {.name = "unity", .key_lights = {{30, 50, 0, {1, 0.9047f, 0.6724f}}}, .sky = unity_sky},
     };
     return all;
 }

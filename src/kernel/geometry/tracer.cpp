@@ -150,7 +150,8 @@ void Tracer::intersect(const FrameView& frame, Batch<Path>& paths, Query query, 
             const ObjectView& object = frame.objects[index];
             if (object.geometry == Geometry::mesh || dims(object)) continue;
             const Mask blocked = distance_to_shape(object, shadow.ray) < shadow.distance;
-            parts = select(blocked, parts & (parts_blocked_by(index, shadow) ^ ~0U), parts);
+            const uint32_t whole = object.is_core ? index - 1 : index;
+            parts = select(blocked, parts & (parts_blocked_by(whole, shadow) ^ ~0U), parts);
         }
         arriving_.store(first, parts);
     });

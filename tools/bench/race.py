@@ -28,14 +28,20 @@ MATPREV_MODES: dict[str, Callable[[int], tuple[object, ...]]] = {
 @dataclass
 class Result:
     trial: Trial
-    seconds: float
+    measured_seconds: float
     reached: bool
     setting: str
+
+    @property
+    def seconds(self) -> float:
+        """Extrapolated, if the goal was not reached."""
+        return self.measured_seconds * self.trial.shortfall
 
     def __str__(self) -> str:
         if self.reached:
             return f"{self.seconds:.3f} s ({self.setting})"
-        return f"still {self.trial.error:.1f} levels at {self.seconds:.1f} s ({self.setting})"
+        got = f"{self.trial.error:.1f} levels in {self.measured_seconds:.1f} s"
+        return f"~{self.seconds:.0f} s ({self.setting}: {got})"
 
 
 def soonest(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Four steps to each doubling.
 EFFORTS = sorted({(step << doublings) // 4 for step in (4, 5, 6, 7) for doublings in range(13)})
@@ -15,6 +15,7 @@ class Trial:
     effort: int  # Usually the samples.
     error: float
     cost: float  # In seconds, by the clock or of the processors.
+    shortfall: float = 1  # If it misses the goal, by what factor the cost would have to grow.
 
 
 # Takes the mode and the effort.
@@ -48,15 +49,15 @@ def search_mode(attempt: Attempt, mode: str, goal: float, effort: int, limit: fl
         # Over a few samples, fixed costs and rounding hide the trend.
         hopeless = trial.cost > limit or (effort >= 32 and cost > 2 * limit)
         if not candidates or (hopeless and not reached):
-            return reached or trial
+            return reached or replace(trial, shortfall=max(cost / trial.cost, 1))
         growth = 4 if reached else min(4, 1.25 * limit / trial.cost)
         wanted = min(max(wanted, effort / 4), effort * growth)
         effort = min((max(other / wanted, wanted / other), other) for other in candidates)[1]
 
 
 def finalists(attempt: Attempt, modes: Iterable[str], goal: float) -> list[Trial]:
-    """The cheapest trial that reaches the goal, and the next if that is close. If none reaches
-    it, the nearest. Each mode starts from the best so far, so the likeliest should come first."""
+    """The cheapest trial that reaches the goal, and the next if that is close; or else the one
+    that would reach it soonest. Each mode starts from the best so far, so the likeliest leads."""
     results: list[Trial] = []
     reached: list[Trial] = []
     effort, limit = 4, float(PATIENCE_SECONDS)
@@ -66,4 +67,4 @@ def finalists(attempt: Attempt, modes: Iterable[str], goal: float) -> list[Trial
         if reached:
             effort, limit = reached[0].effort, reached[0].cost
     close = [trial for trial in reached[:2] if trial.cost < 1.25 * reached[0].cost]
-    return close or [min(results, key=lambda trial: trial.error)]
+    return close or [min(results, key=lambda trial: trial.cost * trial.shortfall)]

@@ -41,7 +41,7 @@ class Peer:
     def __init__(self, name: str, scene: Path, size: int, *options: str) -> None:
         prefix = environment(recipe(name).name)
         variables = dict(os.environ)
-        if name == "mitsuba":
+        if name.startswith("mitsuba"):
             variables["DRJIT_LIBLLVM_PATH"] = str(next(prefix.glob("lib/libLLVM*.so*")))
         self.name, self.mode = name, "plain"
         self.warm: set[tuple[str, int]] = set()

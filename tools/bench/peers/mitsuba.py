@@ -76,14 +76,15 @@ def shape(scene: Scene, item: Json) -> Json:
 class Renderer:
     def __init__(self, scene: Scene, size: int) -> None:
         self.size = size
-        self.tracer: Json = {"type": "path", "max_depth": scene.bounces_with_glass + 2}
+        tracer: Json = {"type": "path", "max_depth": scene.bounces_with_glass + 2}
         if scene.has_subsurface:
-            self.tracer = {"type": "volpathmis", "max_depth": 256}
+            tracer = {"type": "volpathmis", "max_depth": 256}
         film = {"type": "hdrfilm", "width": size, "height": size, "rfilter": {"type": "box"}}
         eye, target = scene.camera["position"], scene.camera["target"]
         self.world = mi.load_dict(
             {
                 "type": "scene",
+                "integrator": tracer,
                 "camera": {
                     "type": "perspective",
                     "fov": scene.camera["fov"],
@@ -101,12 +102,12 @@ class Renderer:
             | {f"object{i}": shape(scene, item) for i, item in enumerate(scene.objects)}
         )
         self.parameters = mi.traverse(self.world)
-        self.configure(None, clamped=False)
+        # With the tracer nested in it, this would take twice as long.
+        self.guides = mi.load_dict({"type": "aov", "aovs": "albedo:albedo,normal:sh_normal"})
+        self.denoiser: Denoiser | None = None
 
     def configure(self, denoiser: str | None, clamped: bool) -> None:
         """There is no clamp to turn off."""
-        guided = {"type": "aov", "aovs": "albedo:albedo,normal:sh_normal", "color": self.tracer}
-        self.integrator = mi.load_dict(guided if denoiser else self.tracer)
         self.denoiser = Denoiser(blenders_libraries(), self.size, denoiser) if denoiser else None
 
     def turn(self, degrees: float) -> None:
@@ -118,5 +119,8 @@ class Renderer:
         self.parameters.update()
 
     def render(self, samples: int, seed: int) -> Pixels:
-        image = np.array(mi.render(self.world, integrator=self.integrator, spp=samples, seed=seed))
-        return self.denoiser(*np.split(image, 3, axis=-1)) if self.denoiser else image
+        color = np.array(mi.render(self.world, spp=samples, seed=seed))
+        if not self.denoiser:
+            return color
+        guides = mi.render(self.world, integrator=self.guides, spp=min(samples, 64), seed=seed)
+        return self.denoiser(color, *np.split(np.array(guides)[..., -6:], 2, axis=-1))

@@ -25,8 +25,7 @@ def race_peers(setup: Setup, scene: Path) -> dict[str, Result]:
 
 
 def fastest_peer(results: dict[str, Result]) -> str:
-    """Of those that reached the goal, if any did."""
-    return min(results, key=lambda name: (not results[name].reached, results[name].seconds))
+    return min(results, key=lambda name: results[name].seconds)
 
 
 def frames_jobs(setup: Setup) -> Iterator[Job]:
@@ -37,18 +36,17 @@ def frames_jobs(setup: Setup) -> Iterator[Job]:
 def frames_table(setup: Setup) -> None:
     """time to a picture within 2 levels of the truth, beside Cycles, Mitsuba and OSPRay"""
     heading("Scene", "matprev", *(TITLES[name] for name in setup.peers), "Ratio")
-    ratios = {}
+    ratios = []
     for scene in chosen_scenes(setup):
         ours, theirs = race_matprev(setup, scene, setup.side(SIZE)), race_peers(setup, scene)
         verdict = ""
-        if theirs and ours.reached:
+        if theirs:
             rival = theirs[fastest_peer(theirs)]
-            ratios[scene.stem] = ratio = rival.seconds / ours.seconds
-            verdict = f"{'' if rival.reached else 'over '}{ratio:.1f}x"
+            ratios.append(ratio := rival.seconds / ours.seconds)
+            verdict = f"{'' if rival.reached and ours.reached else '~'}{ratio:.1f}x"
         row(scene.stem, ours, *(theirs.get(name, "") for name in setup.peers), verdict)
     if ratios:
-        mean = statistics.geometric_mean(ratios.values())
-        print(f"\nGeometric mean of the {len(ratios)} ratios: {mean:.1f}x")
+        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
 def turntable_job(setup: Setup, scene: Path, *effort: object) -> Job:
@@ -68,7 +66,7 @@ def turntable_table(setup: Setup) -> None:
     size, frames = setup.side(SIZE), setup.count(FRAMES)
     for scene in chosen_scenes(setup, KNOTS):
         best, results = race_matprev(setup, scene, size), race_peers(setup, scene)
-        if not best.reached or not any(result.reached for result in results.values()):
+        if not (best.reached and results and results[fastest_peer(results)].reached):
             raise Failure(f"In {scene.stem}, one side has no clean frame to compare.")
         options = MATPREV_MODES[best.trial.mode](best.trial.effort)
         ours = turntable_job(setup, scene, *options).run(setup.matprev, 0).seconds

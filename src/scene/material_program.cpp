@@ -8,8 +8,8 @@ namespace {
 /// Gathers a material's expressions, which may come from several graphs, in one.
 class Merger {
 public:
-    Merger(const MaterialSpec& material, ColorSpace color_space)
-        : height_(material.height), color_space_(color_space) {}
+    Merger(std::optional<HeightSpec> height, ColorSpace color_space)
+        : height_(std::move(height)), color_space_(color_space) {}
 
     /// Three values, or none if the parameter needs no graph.
     Values output(const ParamSpec& parameter, const ParamInfo& info) {
@@ -40,15 +40,6 @@ public:
         }
     }
 
-    MaterialGraph merged;
-
-private:
-    TextureRequest request_for(uint32_t index) const {
-        const auto& [spec, kind] = merged.textures[index];
-        return {spec,
-                texture_use(kind, encoded_.contains(index) ? color_space_ : ColorSpace::linear)};
-    }
-
     Values copy(const Expression& expression) {
         const MaterialGraph& owner = *expression.owner;
         Values& copies = copies_[&owner];
@@ -61,6 +52,15 @@ private:
             merged.place = owner.place;
         }
         return componentwise([&](Value value) { return copies[value.id]; }, expression.values);
+    }
+
+    MaterialGraph merged;
+
+private:
+    TextureRequest request_for(uint32_t index) const {
+        const auto& [spec, kind] = merged.textures[index];
+        return {spec,
+                texture_use(kind, encoded_.contains(index) ? color_space_ : ColorSpace::linear)};
     }
 
     Values normal_of(const ParamSpec& parameter) {
@@ -81,7 +81,7 @@ private:
                                       (merged.uv_length() * (height.scale / tiles)));
     }
 
-    const std::optional<HeightSpec>& height_;
+    std::optional<HeightSpec> height_;
     ColorSpace color_space_;
     std::map<const MaterialGraph*, Values> copies_;
     std::set<uint32_t> encoded_;
@@ -103,7 +103,7 @@ bool MaterialProgram::is_needed_by(const MaterialSpec& material) {
 }
 
 MaterialProgram::MaterialProgram(const MaterialSpec& material, ColorSpace color_space) {
-    Merger merger(material, color_space);
+    Merger merger(material.height, color_space);
     Values all, opacity;
     const auto add = [&](const ParamSpec& parameter, const ParamInfo& info) {
         const Values values = merger.output(parameter, info);
@@ -119,6 +119,14 @@ MaterialProgram::MaterialProgram(const MaterialSpec& material, ColorSpace color_
     opacity_ = compile(merger.merged.graph, opacity);
     merger.list_textures(parameters_, textures_);
     merger.list_textures(opacity_, textures_);
+    place_ = merger.merged.place;
+}
+
+MaterialProgram::MaterialProgram(const Expression& expression, ColorSpace color_space) {
+    Merger merger({}, color_space);
+    const Values values = merger.copy(expression);
+    parameters_ = compile(merger.merged.graph, values);
+    merger.list_textures(parameters_, textures_);
     place_ = merger.merged.place;
 }
 

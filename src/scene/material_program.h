@@ -12,6 +12,8 @@ public:
     static bool is_needed_by(const MaterialSpec& material);
 
     MaterialProgram(const MaterialSpec& material, ColorSpace color_space);
+    /// A program whose parameters are just these values.
+    MaterialProgram(const Expression& expression, ColorSpace color_space);
 
     /// Those that it reads.
     const std::vector<TextureRequest>& textures() const { return textures_; }

@@ -16,6 +16,11 @@ std::vector<TextureRequest> textures_of(const MaterialSpec& material, ColorSpace
     add(material.normal_map, ParamKind::direction);
     if (MaterialProgram::is_needed_by(material))
         append(textures, MaterialProgram(material, color_space).textures());
+    if (!material.shader) return textures;
+    if (const Expression& shift = material.shader->vertex_shift)
+        append(textures, MaterialProgram(shift, color_space).textures());
+    for (const MaterialSpec& pass : material.shader->further_passes)
+        append(textures, textures_of(pass, color_space));
     return textures;
 }
 
@@ -58,13 +63,21 @@ MaterialView Materials::add(const MaterialSpec& material) {
     return view;
 }
 
-void Materials::add_graph(const MaterialSpec& material, MaterialView& view) {
-    MaterialProgram& program =
-        *graphs_.emplace_back(std::make_shared<MaterialProgram>(material, color_space_));
+const GraphView* Materials::add_vertex_shift(const MaterialSpec& material) {
+    if (!material.shader || !material.shader->vertex_shift) return nullptr;
+    return &link(std::make_shared<MaterialProgram>(material.shader->vertex_shift, color_space_));
+}
+
+const GraphView& Materials::link(const std::shared_ptr<MaterialProgram>& program) {
     std::vector<ParamValue> textures;
-    for (const auto& [spec, use] : program.textures())
+    for (const auto& [spec, use] : program->textures())
         textures.push_back(to_value({Rgb(1), spec}, use));
-    view.graph = &program.link(std::move(textures));
+    return graphs_.emplace_back(program)->link(std::move(textures));
+}
+
+void Materials::add_graph(const MaterialSpec& material, MaterialView& view) {
+    view.graph = &link(std::make_shared<MaterialProgram>(material, color_space_));
+    const MaterialProgram& program = *graphs_.back();
 
     std::vector<ParamValue>& values = values_.back();
     for (size_t i = 0; i < program.outputs().size(); ++i) {

@@ -16,6 +16,8 @@ public:
     Materials(LoadedTextures textures, ColorSpace color_space);
 
     MaterialView add(const MaterialSpec& material);
+    /// The program for KernelApi::shift_vertices, or null if the material moves none.
+    const GraphView* add_vertex_shift(const MaterialSpec& material);
 
     /// A Lambert material with a texture in the shading's colour space.
     MaterialView add_painted(std::shared_ptr<const Texture> texture, Models models);
@@ -24,6 +26,7 @@ private:
     ParamValue to_value(const ParamSpec& parameter, TextureUse use) const;
     ParamValue to_direction(const ParamSpec& parameter) const;
 
+    const GraphView& link(const std::shared_ptr<MaterialProgram>& program);
     void add_graph(const MaterialSpec& material, MaterialView& view);
 
     ColorSpace color_space_;

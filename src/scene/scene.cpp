@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "import/hlsl/shader_material.h"
 #include "mesh/ball.h"
 #include "mesh/shapes.h"
 #include "scene/studio.h"
@@ -47,13 +50,14 @@ Scene::Scene(const SceneSpec& spec, const Assets& assets, const KernelApi& kerne
 }
 
 void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
-    const bool laid_out = !placed_.empty();
+    const bool laid_out = !placed_.empty() && !framed_moved_;
     settings_ = spec.render;
     materials_ = Materials(assets.textures, spec.render.color_space);
     meshes_.clear();
     placed_.clear();
     objects_.clear();
     surfaces_.clear();
+    moving_.clear();
     const Displacement displacement(assets, settings_, kernel_, cache_);
     for (size_t i = 0; i < spec.objects.size(); ++i)
         add_object(spec.objects[i], assets.objects[i], displacement);
@@ -61,6 +65,13 @@ void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
     // A material can ask for another mesh, as a per-vertex model does.
     if (!laid_out || meshes_ != framed_) layout_ = lay_out(spec, placed_);
     framed_ = meshes_;
+    framed_moved_ = !moving_.empty();
+    if (framed_moved_) layout_ = lay_out_moved(spec);
+    for (const Overlay& overlay : std::exchange(overlays_, {})) {
+        ObjectView& view = place(overlay.placed, overlay.mesh, std::array{overlay.pass});
+        view.cutout = view.camera_only = true;
+        view.subject = !overlay.placed.backdrop;
+    }
     if (layout_.pedestal && spec.shadow_catcher) {
         add_shadow_catcher(*layout_.pedestal);
     } else if (layout_.pedestal) {
@@ -73,6 +84,13 @@ Scene::Slot Scene::add_material(const MaterialSpec& material) {
     Slot slot{materials_.add(material), material.traits()};
     slot.needs.cutout = slot.material.cutout = slot.material.cutout || slot.needs.cutout;
     slot.needs.oriented = slot.material.oriented = slot.material.oriented || slot.needs.oriented;
+    if (!material.shader) return slot;
+    slot.vertex_shift = materials_.add_vertex_shift(material);
+    if (slot.vertex_shift != nullptr && (slot.vertex_shift->parameters.uses & Uses::tangent) != 0)
+        slot.needs.oriented = true;
+    slot.depth_pre_pass = material.shader->shader.lab.depth_pre_pass;
+    for (const MaterialSpec& pass : material.shader->further_passes)
+        slot.further_passes.push_back(add_material(pass));
     return slot;
 }
 
@@ -171,12 +189,14 @@ std::shared_ptr<const TracedMesh> Scene::built_in_mesh(Shape shape, int segments
 }
 
 /// `mesh`, if there is one, takes the place of the analytic shape.
-ObjectView& Scene::place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
+ObjectView& Scene::place(PlacedObject placed, std::shared_ptr<const TracedMesh> mesh,
                          std::span<const Slot> slots) {
+    mesh = prepare_passes(placed, mesh, slots);
     std::vector<MaterialTraits> needs(slots.size());
     std::ranges::transform(slots, needs.begin(), &Slot::needs);
     ObjectView view;
     view.cutout = std::ranges::any_of(needs, &MaterialTraits::cutout);
+    view.nearest_only = std::ranges::all_of(slots, &Slot::depth_pre_pass);
     if (mesh) {
         view.mesh = mesh->view(needs, settings_);
         view.to_original = mesh->mesh.to_original.rounded();
@@ -230,7 +250,18 @@ Frame Scene::frame(double degrees) const {
     view.sample_solid_angle = float(square(pixel) / min(settings_.samples, 16));
     view.surfaces = surfaces_;
     view.environment = lighting_.environment(lights);
-    return {view, std::move(objects), lighting_.lights(lights)};
+    view.turn = float(degrees / 360);
+
+    std::vector<std::shared_ptr<const MovedMesh>> moved;
+    for (const auto& [index, programs] : moving_) {
+        ObjectView& object = objects[index];
+        moved
+            .emplace_back(
+                std::make_shared<MovedMesh>(*placed_[index].mesh, programs, view, object, kernel_))
+            ->replace(object.mesh);
+        object.magnitude = object.magnitude * max(max_component(object.mesh.half_size), 1.0f);
+    }
+    return {view, std::move(objects), lighting_.lights(lights), std::move(moved)};
 }
 
 }  // namespace matprev

@@ -6,17 +6,20 @@
 #include "scene/layout.h"
 #include "scene/lighting.h"
 #include "scene/materials.h"
+#include "scene/moving_mesh.h"
 
 namespace matprev {
 
 /// A scene at one angle of the turntable. It points into its Scene.
 class Frame {
 public:
-    Frame(const FrameView& view, std::vector<ObjectView> objects, std::vector<LightView> lights)
+    Frame(const FrameView& view, std::vector<ObjectView> objects, std::vector<LightView> lights,
+          std::vector<std::shared_ptr<const MovedMesh>> moved)
         : view_(view),
           objects_(std::move(objects)),
           clusters_(cluster_objects(objects_)),
-          lights_(std::move(lights)) {}
+          lights_(std::move(lights)),
+          moved_(std::move(moved)) {}
 
     FrameView view() const {
         FrameView view = view_;
@@ -26,11 +29,14 @@ public:
         return view;
     }
 
+    std::span<const std::shared_ptr<const MovedMesh>> moved_meshes() const { return moved_; }
+
 private:
     FrameView view_;
     std::vector<ObjectView> objects_;
     std::vector<Cluster> clusters_;
     std::vector<LightView> lights_;
+    std::vector<std::shared_ptr<const MovedMesh>> moved_;
 };
 
 /// Everything that the kernel reads, built once however many frames are rendered.
@@ -53,6 +59,23 @@ private:
     struct Slot {
         MaterialView material;
         MaterialTraits needs{};
+        // What a user's shader adds.
+        const GraphView* vertex_shift = nullptr;
+        bool depth_pre_pass = false;
+        std::vector<Slot> further_passes{};
+    };
+
+    /// An object whose vertices a shader moves, with the program of each slot.
+    struct Moving {
+        size_t object;
+        std::vector<const GraphView*> programs;
+    };
+
+    /// A further pass of a shader, over the faces of one slot or of all.
+    struct Overlay {
+        PlacedObject placed;
+        std::shared_ptr<const TracedMesh> mesh;
+        Slot pass;
     };
 
     Slot add_material(const MaterialSpec& material);
@@ -62,8 +85,12 @@ private:
     void add_pedestal(const Transform& placement);
     void add_shadow_catcher(const Transform& pedestal);
     void add_reference_balls();
-    ObjectView& place(PlacedObject placed, const std::shared_ptr<const TracedMesh>& mesh,
+    ObjectView& place(PlacedObject placed, std::shared_ptr<const TracedMesh> mesh,
                       std::span<const Slot> slots);
+    std::shared_ptr<const TracedMesh> prepare_passes(const PlacedObject& placed,
+                                                     std::shared_ptr<const TracedMesh> mesh,
+                                                     std::span<const Slot> slots);
+    Layout lay_out_moved(const SceneSpec& spec) const;
     std::shared_ptr<const TracedMesh> built_in_mesh(Shape shape, int segments);
 
     KernelApi kernel_;
@@ -79,6 +106,9 @@ private:
     std::vector<PlacedObject> placed_;
     std::vector<ObjectView> objects_;  ///< Each frame fills in their transforms.
     std::vector<SurfaceView> surfaces_;
+    std::vector<Moving> moving_;
+    bool framed_moved_ = false;      ///< The layout is for moved vertices.
+    std::vector<Overlay> overlays_;  ///< They wait until the layout is done.
 };
 
 }  // namespace matprev

@@ -5,7 +5,9 @@ namespace matprev {
 Coverage::Coverage(const CompiledShader& compiled, Runner& runner, const Globals& unlit,
                    bool faceted) {
     const Value alpha = unlit.at("matprev_output")[3], zero = alpha.like(0), one = alpha.like(1);
-    const std::array factors{zero, one, saturate(alpha), 1 - saturate(alpha)};
+    const Value grey = saturate(dot(first(unlit.at("matprev_output"), 3), Values(3, one / 3)));
+    const std::array factors{
+        zero, one, saturate(alpha), 1 - saturate(alpha), grey, saturate(grey * 2)};
     const Value source = factors[size_t(compiled.source)];
     opacity = 1 - factors[size_t(compiled.target)];
     scale_ = source;
@@ -29,7 +31,8 @@ Coverage::Coverage(const CompiledShader& compiled, Runner& runner, const Globals
     const Value facing = alpha.graph->inputs(InputRegister::facing, 1)[0];
     culled = opacity;
     if (compiled.cull == "front") culled = opacity * less(facing, zero);
-    if (compiled.cull == "back" && !opacity.is(1)) culled = opacity * less(zero, facing);
+    if (compiled.cull == "back" && (compiled.is_further || !opacity.is(1)))
+        culled = opacity * less(zero, facing);
 }
 
 }  // namespace matprev

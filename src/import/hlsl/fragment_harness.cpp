@@ -42,8 +42,7 @@ Harness fragment_harness(const TranslationUnit& unit, const std::string& vertex,
     }
     for (const Variable& output : first.parts(unit, &Variable::output)) {
         if (output.semantic == "position" && output.type.ends_with('4'))
-            body += fmt::format("matprev_measure_shift({}, UnityObjectToClipPos(at.position));\n",
-                                output.name);
+            body += fmt::format("matprev_measure_shift({}, at.position);\n", output.name);
     }
 
     Harness harness;

@@ -210,7 +210,7 @@ CompiledPass translate(const fs::path& file, const Pass& pass, const PassOptions
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
     const TranslationUnit unit = preprocess(file, pass, options, context);
-    const std::string place = fmt::format("{}:{}", file.string(), pass.line());
+    const std::string place = pass.place();
     const Harness harness = at_place(place, [&] {
         return options.surface ? surface_harness(unit, *options.surface)
                                : fragment_harness(unit, options.vertex, options.fragment);

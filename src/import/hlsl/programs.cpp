@@ -5,7 +5,6 @@
 #include "base/color.h"
 #include "base/lists.h"
 #include "import/hlsl/coverage.h"
-#include "import/hlsl/outline.h"
 #include "import/hlsl/terms.h"
 
 namespace matprev {
@@ -32,7 +31,6 @@ public:
         : shader_(shader),
           compiled_(compiled),
           runner_(shader, material_),
-          outline_(compiled, runner_, result.warnings),
           graph_(material_.graph),
           zero_(graph_.constant(0)),
           one_(graph_.constant(1)),
@@ -45,7 +43,6 @@ public:
         // The corners know nothing of the material's own normal map.
         view_.faceted = compiled_.base.harness.has_vertex_stage && !shader_.bumpy ? programs(true)
                                                                                   : view_.smooth;
-        runner_.report_moved_vertices(compiled_, result_.warnings);
     }
 
 private:
@@ -53,7 +50,7 @@ private:
 
     Globals run(Conditions conditions, const CompiledPass* pass = nullptr) {
         conditions.faceted = faceted_;
-        return outline_.run(pass != nullptr ? *pass : compiled_.base, conditions);
+        return runner_.run(pass != nullptr ? *pass : compiled_.base, conditions);
     }
 
     /// What one more light adds.
@@ -226,7 +223,6 @@ private:
     const CompiledShader& compiled_;
     MaterialGraph material_;
     Runner runner_;
-    Outline outline_;
     Graph& graph_;
     Value zero_, one_;
     Values black_;

@@ -19,7 +19,6 @@ public:
     uint32_t uses = 0;  ///< What any of the programs does.
     bool cutout = false;
     std::vector<GraphTexture> textures;  ///< As the programs number them.
-    Warnings warnings;
 
 private:
     class Builder;

@@ -84,7 +84,8 @@ void Runner::bind_object() {
         shared_[name + "_TexelSize"] = joined(Values{graph_.constant(1)} / size, size);
     }
     shared_["matprev_screen"] = graph_.inputs(InputRegister::screen, 3);
-    shared_["matprev_time"] = {graph_.constant(shader_.seconds)};
+    shared_["matprev_time"] =
+        graph_.inputs(InputRegister::turn, 1) * shader_.seconds_per_turn + shader_.seconds;
     shared_["_WorldSpaceCameraPos"] = mirrored(graph_.inputs(InputRegister::eye, 3));
     shared_["matprev_facing"] = graph_.inputs(InputRegister::facing, 1);
 }
@@ -177,31 +178,6 @@ Values Runner::derivative(const Values& values, size_t axis) {
     for (const Value& value : values)
         changes.push_back(graph_.substitute(value, at_neighbour_[axis]) - value);
     return changes;
-}
-
-bool Runner::is_nonzero(Value value) {
-    std::map<uint32_t, Value> replaced;
-    const auto set = [&](Register start, std::initializer_list<float> numbers) {
-        for (const float number : numbers)
-            replaced[graph_.inputs(start++, 1)[0].id] = graph_.constant(number);
-    };
-    set(InputRegister::object_to_world, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
-    set(InputRegister::world_to_object, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
-    set(InputRegister::world_to_view, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -5});
-    set(InputRegister::screen, {100, 100, 100});
-    set(InputRegister::eye, {0, 0, 5, 1, 0, 0.36f, 0.48f, 0.8f});
-    set(InputRegister::point, {0.36f, 0.48f, 0.8f, 0.36f, 0.48f, 0.8f, 0.8f, -0.6f, 0, 1,
-                               0.3f,  0.6f,  0,    0,     0.3f,  0.6f, 1,    1,     1, 1});
-    return !(abs(graph_.substitute(value, replaced).constant().value_or(1)) < 1e-4f);
-}
-
-void Runner::report_moved_vertices(const CompiledShader& compiled, Warnings& warnings) {
-    if (!compiled.base.harness.has_vertex_stage) return;
-    const Globals globals = run(compiled.base, {});
-    if (const auto shift = globals.find("matprev_shift");
-        shift != globals.end() && is_nonzero(shift->second[0]))
-        warnings.push_back(compiled.place +
-                           ": the vertex stage moves vertices, but the mesh is shown as it is");
 }
 
 }  // namespace matprev

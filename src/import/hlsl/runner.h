@@ -37,16 +37,12 @@ public:
     Values normal() const;
     Values eye() const { return shared_.at("_WorldSpaceCameraPos"); }
 
-    /// The change toward the next pixel: to the right for axis 0, and up for 1.
-    Values derivative(const Values& values, size_t axis);
-    /// Whether `value` is other than 0 at an arbitrary point of an object at the origin.
-    bool is_nonzero(Value value);
-    void report_moved_vertices(const CompiledShader& compiled, Warnings& warnings);
-
 private:
     void bind_properties();
     void bind_object();
     Values vertex(Register start);
+    /// The change toward the next pixel: to the right for axis 0, and up for 1.
+    Values derivative(const Values& values, size_t axis);
     void bind_light(Globals& bound, const Conditions& conditions);
 
     Values call(std::string_view name, const std::vector<Values>& arguments,

@@ -6,7 +6,8 @@
 
 #include "base/lists.h"
 #include "import/hlsl/standard.h"
-#include "import/unity/shader_graph.h"
+#include "import/hlsl/vertex_shift.h"
+#include "import/unity/shader_file.h"
 #include "import/unity/stock.h"
 #include "import/unity/texture.h"
 
@@ -73,6 +74,7 @@ public:
         choose_lighting();
         shader_.bumpy = node_.find("normal") != nullptr || node_.find("height") != nullptr;
         fields_.read("time", shader_.seconds, to_number, Range{-1e6, 1e6});
+        fields_.read("time_per_turn", shader_.seconds_per_turn, to_number, Range{-1e6, 1e6});
         fields_.with("keywords", [&](const Node& list) {
             for (const Node& word : to_list(list, max_keywords))
                 shader_.keywords.push_back(to_text(word));
@@ -86,15 +88,15 @@ public:
             values.with(property.name, [&](const Node& value) { set(property, value); });
         add_default_images();
         compiled_ = compile_shader(shader_, context_);
-        read_uniforms(values);
+        read_uniforms(*given, values);
         values.reject_others(shader_.lab.file.filename().string());
         if (!shader_.lighting.empty()) read_surface();
 
-        MaterialSpec material = at_place(compiled_.place, [&] {
-            return compiled_.base.harness.standard
-                       ? standard_material(shader_, compiled_, context_.models)
-                       : own_model();
-        });
+        MaterialSpec material = material_of(compiled_, *spec_);
+        for (const CompiledShader& pass : compiled_.further) {
+            const auto spec = std::make_shared<ShaderSpec>();
+            spec_->further_passes.emplace_back(material_of(pass, *spec)).shader = spec;
+        }
         append(material.warnings, compiled_.warnings);
         append(material.warnings, warnings_);
         if (spec_->programs) material.shader = spec_;
@@ -134,16 +136,24 @@ private:
         }
     }
 
-    MaterialSpec own_model() {
-        spec_->programs = std::make_unique<ShaderPrograms>(shader_, compiled_);
-        MaterialSpec material(spec_->model);
-        for (const auto& [texture, kind] : spec_->programs->textures) {
-            spec_->images.push_back({"texture", kind, {}, {}, {}, {}});
+    /// Fills in `spec`, which the result refers to.
+    MaterialSpec material_of(const CompiledShader& pass, ShaderSpec& spec) const {
+        return at_place(pass.place, [&] {
+            spec.vertex_shift = vertex_shift(shader_, pass);
+            return pass.base.harness.standard ? standard_material(shader_, pass, context_.models)
+                                              : own_model(pass, spec);
+        });
+    }
+
+    MaterialSpec own_model(const CompiledShader& pass, ShaderSpec& spec) const {
+        spec.programs = std::make_unique<ShaderPrograms>(shader_, pass);
+        MaterialSpec material(spec.model);
+        for (const auto& [texture, kind] : spec.programs->textures) {
+            spec.images.push_back({"texture", kind, {}, {}, {}, {}});
             material.parameters.push_back({Rgb(1), texture});
         }
-        spec_->model = {
-            {shader_model_name, {}, {}, {}}, spec_->programs->view().per_vertex, spec_->images};
-        material.warnings = spec_->programs->warnings;
+        spec.model = {
+            {shader_model_name, {}, {}, {}}, spec.programs->view().per_vertex, spec.images};
         return material;
     }
 
@@ -219,6 +229,7 @@ private:
         Fields fields(node, problems_);
         if (node.find("texture") != nullptr)
             add_image(property, read_texture(node, fields, context_.disk), node);
+        fields.with("builtin", [&](const Node& name) { property.image = built_in_texture(name); });
         // These count even without an image, because the shader reads them.
         fields.read("tiling", property.tiling, to_pair, uv_range);
         fields.read("offset", property.offset, to_pair, uv_range);
@@ -261,8 +272,16 @@ private:
     }
 
     /// Globals that `Properties` does not list, which a script would set in Unity.
-    void read_uniforms(Fields& values) {
+    void read_uniforms(const Node& given, Fields& values) {
         std::vector<Uniform> uniforms = compiled_.base.uniforms;
+        for (const CompiledShader& pass : compiled_.further) {
+            for (const Uniform& uniform : pass.base.uniforms) {
+                const auto same = [&](const Uniform& other) {
+                    return other.variable.name == uniform.variable.name;
+                };
+                if (std::ranges::none_of(uniforms, same)) uniforms.push_back(uniform);
+            }
+        }
         std::ranges::stable_partition(uniforms, [](const Uniform& uniform) {
             return uniform.variable.type.starts_with("matprev_");
         });
@@ -271,6 +290,7 @@ private:
             if (shader_.lab.find(name) != nullptr || name.starts_with(surface_prefix) ||
                 belongs_to_texture(name))
                 continue;
+            if (name == "unity_SpecCube0" && given.find(name) == nullptr) continue;
             if (contains(shader_.lab.grab_textures, name)) {
                 if (uniform.required)
                     warn(uniform.place,

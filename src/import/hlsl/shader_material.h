@@ -13,6 +13,8 @@ struct ShaderSpec {
     std::unique_ptr<const ShaderPrograms> programs;
     std::vector<ParamInfo> images;  ///< The programs' textures, as the parameters of `model`.
     ModelInfo model{};
+    Expression vertex_shift;                   ///< Empty unless the vertex stage moves vertices.
+    std::vector<MaterialSpec> further_passes;  ///< Each is drawn on a copy of the mesh.
 
     /// Makes the kernel run the programs, if there are any.
     void attach_to(MaterialView& view) const;

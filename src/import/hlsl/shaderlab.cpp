@@ -45,7 +45,20 @@ struct SubShader {
     std::vector<Pass> passes;
     Warnings warnings;
     Pipeline pipeline = Pipeline::built_in;
+    bool depth_pre_pass = false;
 };
+
+bool writes_only_depth(const Pass& pass) {
+    return pass.color_mask == "0" && pass.depth_write == "on" &&
+           (pass.light_mode.empty() || pass.light_mode == "forwardbase" ||
+            pass.light_mode == "always" || pass.light_mode == "srpdefaultunlit");
+}
+
+/// The states with which an image effect copies one picture to another.
+bool covers_screen(const Pass& pass) {
+    return pass.depth_test == "always" && pass.depth_write == "off" && pass.cull == "off" &&
+           pass.light_mode.empty();
+}
 
 class Reader {
 public:
@@ -62,20 +75,22 @@ public:
         }
         next();
         Pass state;
+        state.file = lab_.file;
         read_block(state, 0);
         std::erase_if(subshaders_,
                       [](const SubShader& subshader) { return subshader.passes.empty(); });
         const auto usable = std::ranges::min_element(subshaders_, {}, &SubShader::pipeline);
         if (usable == subshaders_.end()) {
-            throw Error(
-                fmt::format("{}: the shader has no CGPROGRAM\n  fixed-function shaders and UsePass "
-                            "are not supported",
-                            lab_.file.string()));
+            throw Error(fmt::format(
+                "{}: the shader has no CGPROGRAM\n  fixed-function shaders are not supported",
+                lab_.file.string()));
         }
         if (usable->pipeline == Pipeline::high_definition)
             throw Error(fmt::format("{}: {}", lab_.file.string(), hdrp_refusal));
         lab_.passes = usable->passes;
         lab_.warnings = usable->warnings;
+        lab_.depth_pre_pass = usable->depth_pre_pass;
+        if (std::ranges::all_of(lab_.passes, covers_screen)) lab_.purpose = "post-processing";
         for (Pass& pass : lab_.passes)
             pass.code.insert(pass.code.begin(), state.code.begin(), state.code.end());
         return std::move(lab_);
@@ -271,6 +286,7 @@ private:
             if (!accept("=")) continue;
             const std::string value = lowercase(next().content());
             if (key == "lightmode") state.light_mode = value;
+            if (key == "previewtype" && value == "skybox") lab_.purpose = "the sky";
             Pipeline& pipeline = subshader().pipeline;
             if (value.starts_with("hdrender") || value.starts_with("highdefinition")) {
                 pipeline = Pipeline::high_definition;
@@ -315,15 +331,22 @@ private:
         } else if (word == "grabpass") {
             read_grab_pass();
         } else if (word == "usepass") {
-            const std::string name = next().content();
-            if (!lowercase(name).ends_with("shadowcaster"))
-                ignore(fmt::format("UsePass \"{}\"", excerpt(name)));
+            Pass used = state;
+            used.used = next().content();
+            if (!lowercase(used.used).ends_with("shadowcaster"))
+                add_pass(used, {{}, tokens_[position_ - 1].line});
+        } else if (word == "name") {
+            state.name = lowercase(next().content());
+        } else if (word == "zwrite") {
+            state.depth_write = state_value();
+        } else if (word == "ztest") {
+            state.depth_test = state_value();
+            if (state.depth_test == "[unity_GUIZTestMode]") lab_.purpose = "the interface";
         } else if (word == "stencil") {
             read_stencil(state);
-        } else if (word == "blendop" || word == "alphatest" || word == "ztest") {
+        } else if (word == "blendop" || word == "alphatest") {
             const std::string value = state_value();
-            if (!value.starts_with('[') && value != "add" && value != "off" && value != "lequal" &&
-                value != "less")
+            if (!value.starts_with('[') && value != "add" && value != "off")
                 ignore(fmt::format("{} {}", word, excerpt(value)));
         }
     }
@@ -341,6 +364,7 @@ private:
                 Pass inner = state;
                 inner.code.clear();
                 read_block(inner, depth + 1);
+                if (word == "pass" && writes_only_depth(inner)) subshader().depth_pre_pass = true;
             } else if (word == "cginclude" || word == "hlslinclude") {
                 state.code.push_back(read_code());
             } else if (word == "cgprogram" || word == "hlslprogram") {
@@ -384,12 +408,22 @@ Property* ShaderLab::find(std::string_view name) {
     return found != properties.end() ? &*found : nullptr;
 }
 
+std::optional<float> ShaderLab::number(std::string_view name) const {
+    const auto found = std::ranges::find(properties, name, &Property::name);
+    return found != properties.end() ? std::optional(found->value[0]) : std::nullopt;
+}
+
 ShaderLab parse_shaderlab(std::string text, const fs::path& file) {
     return Reader(std::move(text), file).read();
 }
 
 ShaderLab read_shaderlab(const fs::path& file, Disk& disk) {
     return parse_shaderlab(read_shader_source(file, disk), file);
+}
+
+std::string shader_name_in(std::string_view text) {
+    const std::vector<Token> tokens = tokenize(text);
+    return tokens.size() > 1 && lowercase(tokens[0].text) == "shader" ? tokens[1].content() : "";
 }
 
 bool names_normal_map(std::string_view name) {

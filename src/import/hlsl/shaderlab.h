@@ -65,12 +65,15 @@ struct CodeBlock {
 
 /// A pass, or a surface shader. Its states are in lower case, except for a `[_Property]`.
 struct Pass {
+    fs::path file;
+    std::string name;             ///< In lower case.
+    std::string used;             ///< For UsePass: "Shader/PASS", until that takes its place.
     std::vector<CodeBlock> code;  ///< What it includes, and last its program.
     std::string light_mode, cull = "back", color_mask = "rgba";
-    std::string stencil_test = "always";
+    std::string stencil_test = "always", depth_test = "lequal", depth_write = "on";
     std::string source_factor = "one", target_factor = "zero";
 
-    int line() const { return code.back().line; }
+    std::string place() const { return file.string() + ":" + std::to_string(code.back().line); }
 };
 
 /// A .shader file, with its first SubShader for the built-in pipeline, or else for URP.
@@ -79,10 +82,13 @@ struct ShaderLab {
     std::vector<Property> properties;
     std::vector<Pass> passes;
     Words grab_textures{"_GrabTexture", "_CameraOpaqueTexture"};  ///< They hold the picture so far.
-    bool generated = false;  ///< The code is ours: a stock shader, or that of a Shader Graph.
+    bool depth_pre_pass = false;  ///< A pass writes only depth, so one layer of the object shows.
+    std::string_view purpose;     ///< What it is meant for, if that is not objects.
+    bool generated = false;       ///< The code is ours: a stock shader, or that of a Shader Graph.
     Warnings warnings;
 
     Property* find(std::string_view name);
+    std::optional<float> number(std::string_view name) const;
     size_t bytes() const { return sizeof(Property) * properties.size() + 8192 * passes.size(); }
 };
 
@@ -92,6 +98,9 @@ inline constexpr std::string_view hdrp_refusal =
 /// `text` is what `clean_shader_source` gave.
 ShaderLab parse_shaderlab(std::string text, const fs::path& file);
 ShaderLab read_shaderlab(const fs::path& file, Disk& disk);
+
+/// The name after `Shader`, or nothing.
+std::string shader_name_in(std::string_view text);
 
 /// Outside Unity, a property's name is often all that says that its image is not colour.
 bool names_normal_map(std::string_view name);

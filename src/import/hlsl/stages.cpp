@@ -110,8 +110,11 @@ matprev_Varyings matprev_vertex(matprev_Vertex at, float matprev_lit_corner) {{
 matprev_Varyings matprev_vertices() {{
     if (!matprev_faceted) return matprev_vertex(matprev_point_in_object(), 1);
     matprev_Varyings a = matprev_vertex(matprev_corners[0], matprev_corner_lit.x);
+    matprev_shifts[0] = matprev_shift;
     matprev_Varyings b = matprev_vertex(matprev_corners[1], matprev_corner_lit.y);
+    matprev_shifts[1] = matprev_shift;
     matprev_Varyings c = matprev_vertex(matprev_corners[2], matprev_corner_lit.z);
+    matprev_shifts[2] = matprev_shift;
     return matprev_host_interpolate(a, b, c);
 }}
 )",

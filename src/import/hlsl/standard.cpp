@@ -2,7 +2,6 @@
 
 #include "base/color.h"
 #include "import/hlsl/coverage.h"
-#include "import/hlsl/outline.h"
 
 namespace matprev {
 namespace {
@@ -20,8 +19,7 @@ MaterialSpec standard_material(const UserShader& shader, const CompiledShader& c
     Runner runner(shader, *graph);
     const bool faceted = compiled.base.harness.has_vertex_stage;
     MaterialSpec material(models, "openpbr");
-    const Globals run =
-        Outline(compiled, runner, material.warnings).run(compiled.base, {.faceted = faceted});
+    const Globals run = runner.run(compiled.base, {.faceted = faceted});
     const Coverage coverage(compiled, runner, run, faceted);
 
     const auto linear = [&](const Values& color) {
@@ -43,7 +41,6 @@ MaterialSpec standard_material(const UserShader& shader, const CompiledShader& c
         const Value turned = less(dot(normal, runner.normal()), facing.like(0));
         material.set("normal", graph, mirrored(normal) * choose(turned, -facing, facing));
     }
-    runner.report_moved_vertices(compiled, material.warnings);
     return material;
 }
 

@@ -121,7 +121,7 @@ private:
         }
         custom_input_ = call.locals.size() > 1;
         body += fmt::format(R"(
-            matprev_shift = distance(before, at.position);
+            matprev_shift = at.position - before;
             at.position = matprev_world_position(at.position);
             at.normal = UnityObjectToWorldNormal(at.normal);
             at.tangent = float4(UnityObjectToWorldDir(at.tangent.xyz), at.tangent.w * unity_WorldTransformParams.w);

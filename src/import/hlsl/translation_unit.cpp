@@ -290,7 +290,7 @@ private:
             globals_.insert(variable.name);
             declare(variable.name, "", first);
             if (settable && variable.type != "matprev_Sampler" &&
-                (!stock || variable.name == "_SpecColor")) {
+                (!stock || is_one_of(variable.name, {"_SpecColor", "unity_SpecCube0"}))) {
                 unit_.uniforms.push_back({variable, unit_.describe(words_[first].origin)});
             }
         }

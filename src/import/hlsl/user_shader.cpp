@@ -21,116 +21,95 @@ bool names_built_in_pipeline(std::string_view keyword) {
     return keyword.ends_with("RP_BUILTIN") || keyword.ends_with("BUILTIN_RP");
 }
 
-class PassChooser {
-public:
-    PassChooser(const UserShader& shader, const LoadContext& context)
-        : shader_(shader), lab_(shader.lab), context_(context) {
-        result_.warnings = lab_.warnings;
-    }
+/// A pass's states, with the material's values in place of `[_Property]`.
+Pass with_values(Pass pass, const ShaderLab& lab) {
+    // A value is an index into `names`, as in Unity's enumerations.
+    const auto resolve = [&](std::string& state, const Words& names, std::string_view fallback) {
+        if (!state.starts_with('[')) return;
+        const float index = lab.number(state.substr(1, state.size() - 2)).value_or(-1);
+        state = index >= 0 && index < float(names.size()) ? names[size_t(index)] : fallback;
+    };
+    const Words factors{"zero",
+                        "one",
+                        "dstcolor",
+                        "srccolor",
+                        "oneminusdstcolor",
+                        "srcalpha",
+                        "oneminussrccolor",
+                        "dstalpha",
+                        "oneminusdstalpha",
+                        "srcalphasaturate",
+                        "oneminussrcalpha"};
+    const Words tests{"always", "never",   "less",     "equal",
+                      "lequal", "greater", "notequal", "gequal"};
+    resolve(pass.cull, {"off", "front", "back"}, "back");
+    resolve(pass.color_mask, {"0", "a"}, "rgba");
+    resolve(pass.source_factor, factors, "one");
+    resolve(pass.target_factor, factors, "zero");
+    resolve(pass.stencil_test, tests, "always");
+    resolve(pass.depth_test, tests, "always");
+    return pass;
+}
 
-    CompiledShader compile() {
-        const Pass& base = *std::ranges::max_element(lab_.passes, {},
-                                                     [&](const Pass& pass) { return rank(pass); });
-        result_.place = place_of(base);
-        if (rank(base) == 0) {
-            throw Error(
-                fmt::format("{}: no pass draws the object in forward rendering\n  add one with "
-                            "Tags {{ \"LightMode\" = \"ForwardBase\" }}",
-                            result_.place));
-        }
-        read_states(base);
-        result_.universal = base.light_mode.starts_with("universal");
-        result_.base = compile(base, "UNITY_PASS_FORWARDBASE");
-        for (const Pass& pass : lab_.passes) {
-            if (pass.light_mode == "forwardadd" && !result_.is_surface && !result_.add) {
-                result_.add = compile(pass, "UNITY_PASS_FORWARDADD");
-            } else if (&pass != &base && rank(pass) > 0 && !take_as_outline(pass)) {
-                warn(pass, fmt::format("this pass is not drawn; only the one at line {} is",
-                                       base.line()));
-            }
-        }
+/// How likely a pass is to be the one that shows the material. 0 if it draws no colour on an object
+/// that nothing hides.
+int rank(const Pass& pass) {
+    static const std::set<std::string> drawn{"",
+                                             "always",
+                                             "forwardbase",
+                                             "vertex",
+                                             "universalforward",
+                                             "universalforwardonly",
+                                             "lightweightforward",
+                                             "srpdefaultunlit"};
+    if (!drawn.contains(pass.light_mode) || pass.color_mask == "0" || pass.color_mask == "a" ||
+        pass.depth_test == "greater" || pass.depth_test == "never")
+        return 0;
+    const bool lit = pass.light_mode.find("forward") != std::string::npos ||
+                     find_pragma(pragmas_of(pass), "surface") != nullptr;
+    // Passes for back faces draw outlines, or the far side of something transparent.
+    return 1 + (pass.cull == "front" ? 0 : 4) + (lit ? 2 : 0) +
+           (pass.target_factor == "zero" ? 1 : 0);
+}
+
+/// Compiles one pass that draws the object, and reads its states.
+class PassCompiler {
+public:
+    PassCompiler(const UserShader& shader, const LoadContext& context)
+        : shader_(shader), lab_(shader.lab), context_(context) {}
+
+    CompiledShader compile(const Pass& pass, const Pass* add) {
+        result_.place = pass.place();
+        result_.universal = pass.light_mode.starts_with("universal");
+        read_states(pass);
+        result_.base = compile_program(pass, "UNITY_PASS_FORWARDBASE");
+        if (add != nullptr && !result_.is_surface)
+            result_.add = compile_program(*add, "UNITY_PASS_FORWARDADD");
         return std::move(result_);
     }
 
 private:
-    /// The material shows without its outline, so one that cannot be compiled is only reported.
-    bool take_as_outline(const Pass& pass) {
-        if (result_.outline || cull_of(pass) != "front" ||
-            find_pragma(pragmas_of(pass), "surface") != nullptr)
-            return false;
-        try {
-            result_.outline = compile(pass, "UNITY_PASS_FORWARDBASE");
-        } catch (const Error&) {
-            return false;
-        }
-        result_.outline_place = place_of(pass);
-        return true;
-    }
-
-    std::string place_of(const Pass& pass) const {
-        return fmt::format("{}:{}", lab_.file.string(), pass.line());
-    }
-
     void warn(const Pass& pass, std::string_view message) {
-        result_.warnings.push_back(fmt::format("{}: {}", place_of(pass), message));
-    }
-
-    std::optional<float> number_of(std::string_view property) const {
-        const auto found = std::ranges::find(lab_.properties, property, &Property::name);
-        return found != lab_.properties.end() ? std::optional(found->value[0]) : std::nullopt;
-    }
-
-    /// A state written as `[_Property]` is an index into `names`, as in Unity's enumerations.
-    std::string state(const std::string& written, std::initializer_list<std::string_view> names,
-                      std::string_view fallback) const {
-        if (!written.starts_with('[')) return written;
-        const float index = number_of(written.substr(1, written.size() - 2)).value_or(-1);
-        return std::string(index >= 0 && index < float(names.size()) ? names.begin()[size_t(index)]
-                                                                     : fallback);
-    }
-
-    std::string cull_of(const Pass& pass) const {
-        return state(pass.cull, {"off", "front", "back"}, "back");
-    }
-
-    /// How likely a pass is to be the one that shows the material. 0 if it draws no colour.
-    int rank(const Pass& pass) const {
-        static const std::set<std::string> drawn{"",
-                                                 "always",
-                                                 "forwardbase",
-                                                 "vertex",
-                                                 "universalforward",
-                                                 "universalforwardonly",
-                                                 "lightweightforward",
-                                                 "srpdefaultunlit"};
-        if (!drawn.contains(pass.light_mode) || pass.color_mask == "0" || pass.color_mask == "a")
-            return 0;
-        const bool lit = pass.light_mode.find("forward") != std::string::npos ||
-                         find_pragma(pragmas_of(pass), "surface") != nullptr;
-        // Passes for back faces draw outlines, or the far side of something transparent.
-        return 1 + (cull_of(pass) == "front" ? 0 : 4) + (lit ? 2 : 0) +
-               (pass.target_factor == "zero" ? 1 : 0);
+        result_.warnings.push_back(fmt::format("{}: {}", pass.place(), message));
     }
 
     void read_states(const Pass& pass) {
-        const auto factor = [&](const std::string& written, std::string_view fallback) {
-            return state(written,
-                         {"zero", "one", "dstcolor", "srccolor", "oneminusdstcolor", "srcalpha",
-                          "oneminussrccolor", "dstalpha", "oneminusdstalpha", "srcalphasaturate",
-                          "oneminussrcalpha"},
-                         fallback);
-        };
         static const std::map<std::string, BlendFactor> factors{
             {"zero", BlendFactor::zero},
             {"one", BlendFactor::one},
             {"srcalpha", BlendFactor::alpha},
             {"oneminussrcalpha", BlendFactor::one_minus_alpha}};
-        std::string source = factor(pass.source_factor, "one"),
-                    target = factor(pass.target_factor, "zero");
+        std::string source = pass.source_factor, target = pass.target_factor;
         // These two are soft additive blends.
         if (source == "oneminusdstcolor" && target == "one") source = "one";
         if (target == "oneminussrccolor") target = "one";
-        if (factors.contains(source) && factors.contains(target)) {
+        if ((source == "dstcolor" && (target == "zero" || target == "srccolor")) ||
+            (source == "zero" && target == "srccolor")) {
+            result_.source = BlendFactor::zero;
+            result_.target = source == "dstcolor" && target == "srccolor" ? BlendFactor::twice_color
+                                                                          : BlendFactor::color;
+            warn(pass, "multiplying is approximated: it darkens what is behind, without a tint");
+        } else if (factors.contains(source) && factors.contains(target)) {
             result_.source = factors.at(source);
             result_.target = factors.at(target);
             if (target == "one")
@@ -139,14 +118,9 @@ private:
         } else {
             warn(pass, fmt::format("Blend {} {} is ignored", excerpt(source), excerpt(target)));
         }
-        if (pass.color_mask.find("rgb") == std::string::npos && !pass.color_mask.starts_with('['))
-            warn(pass, "ColorMask is ignored");
-        const std::string stencil =
-            state(pass.stencil_test,
-                  {"always", "never", "less", "equal", "lequal", "greater", "notequal", "gequal"},
-                  "always");
-        if (stencil != "always") warn(pass, "Stencil is ignored");
-        result_.cull = cull_of(pass);
+        if (pass.color_mask.find("rgb") == std::string::npos) warn(pass, "ColorMask is ignored");
+        if (pass.stencil_test != "always") warn(pass, "Stencil is ignored");
+        result_.cull = pass.cull;
     }
 
     /// Of each line of keywords, the one that is turned on, or else the line's default.
@@ -178,7 +152,7 @@ private:
     SurfacePragma read_surface(const Pass& pass, const std::vector<std::string>& words) {
         if (words.size() < 3)
             throw Error(fmt::format("{}: #pragma surface needs a function and a lighting model",
-                                    place_of(pass)));
+                                    pass.place()));
         SurfacePragma pragma{words[1], words[2], {}, {}};
 
         for (const std::string& option : std::span(words).subspan(3)) {
@@ -189,7 +163,7 @@ private:
             if (name == "noambient") pragma.ambient = false;
 
             if (name == "halfasview") pragma.half_as_view = true;
-            if (name == "alphatest") result_.alpha_cutoff = number_of(value).value_or(0);
+            if (name == "alphatest") result_.alpha_cutoff = lab_.number(value).value_or(0);
             if (name == "tessellate") warn(pass, "tessellation is left out");
             if (name != "alpha" && name != "decal") continue;
             result_.source = BlendFactor::alpha;
@@ -203,13 +177,13 @@ private:
         return pragma;
     }
 
-    CompiledPass compile(const Pass& pass, const std::string& macro) {
+    CompiledPass compile_program(const Pass& pass, const std::string& macro) {
         Pragmas pragmas = pragmas_of(pass);
-        append(pragmas, included_pragmas(lab_.file, pragmas, context_.disk));
+        append(pragmas, included_pragmas(pass.file, pragmas, context_.disk));
         if (find_pragma(pragmas, "hull") != nullptr || find_pragma(pragmas, "domain") != nullptr)
-            throw Error(fmt::format("{}: tessellation is not supported", place_of(pass)));
+            throw Error(fmt::format("{}: tessellation is not supported", pass.place()));
         if (find_pragma(pragmas, "geometry") != nullptr)
-            throw Error(fmt::format("{}: geometry shaders are not supported", place_of(pass)));
+            throw Error(fmt::format("{}: geometry shaders are not supported", pass.place()));
 
         PassOptions options;
         options.defined = keywords_for(pragmas);
@@ -230,10 +204,10 @@ private:
             throw Error(fmt::format(
                 "{}: the program names no functions to run\n  add #pragma surface, or #pragma "
                 "vertex and #pragma fragment, each on a line of its own",
-                place_of(pass)));
+                pass.place()));
         }
         result_.is_surface = result_.is_surface || options.surface.has_value();
-        return compile_pass(lab_.file, pass, options, context_);
+        return compile_pass(pass.file, pass, options, context_);
     }
 
     const UserShader& shader_;
@@ -249,13 +223,48 @@ UserShader UserShader::around_lighting(const fs::path& file, const std::string& 
                                        Disk& disk) {
     UserShader shader;
     shader.lab.file = file;
-    shader.lab.passes.emplace_back().code = {{read_shader_source(file, disk), 1}};
+    Pass& pass = shader.lab.passes.emplace_back();
+    pass.file = file;
+    pass.code = {{read_shader_source(file, disk), 1}};
     shader.lighting = lighting;
     return shader;
 }
 
 CompiledShader compile_shader(const UserShader& shader, const LoadContext& context) {
-    return PassChooser(shader, context).compile();
+    std::vector<Pass> passes;
+    for (const Pass& pass : shader.lab.passes) passes.push_back(with_values(pass, shader.lab));
+    const auto base = std::ranges::max_element(passes, {}, rank);
+    if (rank(*base) == 0) {
+        throw Error(
+            fmt::format("{}: no pass draws the object in forward rendering\n  add one with "
+                        "Tags {{ \"LightMode\" = \"ForwardBase\" }}",
+                        base->place()));
+    }
+    const auto add = std::ranges::find(base, passes.end(), "forwardadd", &Pass::light_mode);
+    CompiledShader result =
+        PassCompiler(shader, context).compile(*base, add != passes.end() ? &*add : nullptr);
+    append(result.warnings, shader.lab.warnings);
+
+    for (auto pass = passes.begin(); pass != passes.end(); ++pass) {
+        if (pass == base || rank(*pass) == 0) continue;
+        // What the base pass paints over, or keeps out by its stencil, shows only around it. So do
+        // the back faces of a swollen mesh.
+        if ((pass < base && result.target == BlendFactor::zero) ||
+            pass->stencil_test == "notequal") {
+            pass->cull = "front";
+            pass->stencil_test = "always";
+        }
+        try {
+            CompiledShader& further =
+                result.further.emplace_back(PassCompiler(shader, context).compile(*pass, nullptr));
+            further.is_further = true;
+            append(result.warnings, further.warnings);
+        } catch (const Error& error) {
+            result.warnings.push_back(fmt::format("{}: this pass is left out, because of\n  {}",
+                                                  pass->place(), error.what()));
+        }
+    }
+    return result;
 }
 
 }  // namespace matprev

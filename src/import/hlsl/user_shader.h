@@ -10,7 +10,8 @@ struct UserShader {
     ShaderLab lab;
     std::string lighting;  ///< For an include file: the name of its function, after "Lighting".
     std::vector<std::string> keywords;
-    float seconds = 0;  ///< What `_Time` reads.
+    float seconds = 0;           ///< What `_Time` reads in the first frame.
+    float seconds_per_turn = 3;  ///< As long as a turntable plays by default.
     ColorSpace color_space = ColorSpace::linear;
     bool decoded = false;    ///< It runs in gamma, and its colours go into a linear picture.
     bool as_openpbr = true;  ///< Standard lighting becomes `openpbr`, and not Unity's formula.
@@ -22,14 +23,14 @@ struct UserShader {
 };
 
 /// The colour that a pass leaves is `source` times its own plus `target` times what was there.
-enum class BlendFactor : uint8_t { zero, one, alpha, one_minus_alpha };
+enum class BlendFactor : uint8_t { zero, one, alpha, one_minus_alpha, color, twice_color };
 
-/// The passes that light an object, compiled.
+/// A pass that draws an object, compiled, with the one that adds lights to it.
 struct CompiledShader {
     CompiledPass base;
     std::optional<CompiledPass> add;      ///< ForwardAdd.
-    std::optional<CompiledPass> outline;  ///< The first further pass that draws only back faces.
-    std::string outline_place;
+    std::vector<CompiledShader> further;  ///< The other passes that draw it, such as an outline.
+    bool is_further = false;
     bool is_surface = false;
     bool universal = false;  ///< The base pass is URP's, which takes every light.
     BlendFactor source = BlendFactor::one, target = BlendFactor::zero;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "import/hlsl/source.h"
 #include "import/hlsl/stages.h"
@@ -156,6 +157,12 @@ GraphCode::GraphCode(const GraphFile& graph, ShaderLab& lab, const LoadContext& 
 std::string GraphCode::input(const GraphNode& node, const GraphObject& slot,
                              const std::string& type) {
     return convert(receive(top_, node, slot), type);
+}
+
+std::string GraphCode::take_statements() {
+    top_.outputs.clear();
+    top_.started.clear();
+    return std::exchange(statements_, {});
 }
 
 std::string GraphCode::convert(const Operand& operand, const std::string& type) {
@@ -354,13 +361,13 @@ GraphCode::Operands GraphCode::run(Scope& scope, const GraphNode& node) {
                              is_output(slot) ? "" : " = " + convert(local, type));
         local = {type, name};
         if (!is_output(slot)) continue;
-        const std::string result = fmt::format("node{}_{}", count_, statements.size());
+        const std::string result = fmt::format("node{}_{}", count_, statements_.size());
         outputs[slot.text("Id")] = {type, result};
-        statements += fmt::format("{} {}; ", type, result);
+        statements_ += fmt::format("{} {}; ", type, result);
         results += fmt::format("{} = {}; ", result, name);
     }
     const std::string body = body_of(scope, node, locals);
-    statements += fmt::format("{{ {}\n{}\n{}}}\n", block, body, results);
+    statements_ += fmt::format("{{ {}\n{}\n{}}}\n", block, body, results);
     return outputs;
 }
 

@@ -16,8 +16,11 @@ public:
     /// An expression of the HLSL type `type` for what an input slot of the graph receives.
     std::string input(const GraphNode& node, const GraphObject& slot, const std::string& type);
 
+    /// What must run before the expressions that `input` has given. Later ones start afresh, as
+    /// another stage must.
+    std::string take_statements();
+
     std::string declarations;  ///< Uniforms, pragmas and functions.
-    std::string statements;    ///< They must run before any expression that `input` gave.
 
 private:
     struct Operand {
@@ -52,6 +55,7 @@ private:
     ShaderLab& lab_;
     const LoadContext& context_;
     Scope top_;
+    std::string statements_;
     std::map<std::string, GraphFile> sub_graphs_;
     std::set<std::string> declared_;
     size_t count_ = 0, depth_ = 0;

@@ -4,6 +4,8 @@
 
 #include <fstream>
 
+#include "import/hlsl/shaderlab.h"
+#include "import/hlsl/source.h"
 #include "import/unity/serialized.h"
 
 namespace matprev {
@@ -42,47 +44,39 @@ std::optional<fs::path> package_around(const fs::path& file, Disk& disk) {
 }
 
 /// The query for the whole tree covers this read.
+std::string start_of(const fs::path& file, size_t size) {
+    std::ifstream stream(file);
+    std::string start(size, '\0');
+    stream.read(start.data(), std::streamsize(size));
+    start.resize(size_t(stream.gcount()));
+    return start;
+}
+
 std::string guid_in(const fs::path& meta) {
-    std::ifstream stream(meta);
-    std::string start(256, '\0');
-    stream.read(start.data(), std::streamsize(start.size()));
+    const std::string start = start_of(meta, 256);
     const size_t found = start.find("guid: ");
     return found != std::string::npos ? lowercase(start.substr(found + 6, 32)) : "";
 }
 
-/// The assets under a folder, by their GUIDs.
-struct Index {
-    size_t bytes() const { return 256 * assets.size(); }
-
-    std::map<std::string, fs::path> assets;
-};
-
-std::optional<fs::path> find_under(const fs::path& folder, size_t limit, const std::string& guid,
-                                   const LoadContext& context) {
-    const auto index = context.cache.get(
-        fmt::format("guids {} {}", limit, folder.string()), context.disk, [&](Disk& disk) {
-            Index made;
-            // Of two copies, the same one wins on every file system.
-            for (fs::path& meta : disk.list_tree(folder, ".meta", limit)) {
-                const std::string found = guid_in(meta);
-                made.assets.emplace(found, meta.replace_extension());
-            }
-            return made;
-        });
-    if (!index->assets.contains(guid)) return {};
-    return index->assets.at(guid);
+std::string name_in(const fs::path& shader) {
+    return shader_name_in(clean_shader_source(start_of(shader, 16384)));
 }
 
-struct PlayerSettings {
-    static size_t bytes() { return sizeof(PlayerSettings); }
-
-    ColorSpace color_space = ColorSpace::linear;
+/// A kind of file, and what others know one by.
+struct Lookup {
+    const char* extension;
+    std::string (*key_of)(const fs::path& file);
 };
 
-}  // namespace
+/// The files of one kind under a folder, by their keys.
+struct Index {
+    size_t bytes() const { return 256 * files.size(); }
 
-std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
-                                   const LoadContext& context) {
+    std::map<std::string, fs::path> files;
+};
+
+std::optional<fs::path> find_near(const fs::path& near, const Lookup& lookup,
+                                  const std::string& key, const LoadContext& context) {
     std::vector<fs::path> places;
     if (const auto project = project_around(near, context.disk))
         places = {*project / "Assets", *project / "Packages", *project / "Library/PackageCache"};
@@ -97,10 +91,39 @@ std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near
             places.push_back(places.back().parent_path());
     }
     for (const fs::path& place : places) {
-        if (const auto found = find_under(place, limit, guid, context))
-            return near.is_absolute() ? *found : fs::proximate(*found);
+        const auto index = context.cache.get(
+            fmt::format("index {} {} {}", lookup.extension, limit, place.string()), context.disk,
+            [&](Disk& disk) {
+                Index made;
+                // Of two copies, the same one wins on every file system.
+                for (const fs::path& file : disk.list_tree(place, lookup.extension, limit))
+                    made.files.emplace(lookup.key_of(file), file);
+                return made;
+            });
+        if (const auto found = index->files.find(key); found != index->files.end())
+            return near.is_absolute() ? found->second : fs::proximate(found->second);
     }
     return {};
+}
+
+struct PlayerSettings {
+    static size_t bytes() { return sizeof(PlayerSettings); }
+
+    ColorSpace color_space = ColorSpace::linear;
+};
+
+}  // namespace
+
+std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
+                                   const LoadContext& context) {
+    auto file = find_near(near, {".meta", guid_in}, guid, context);
+    if (file) file->replace_extension();
+    return file;
+}
+
+std::optional<fs::path> find_shader_named(const std::string& name, const fs::path& near,
+                                          const LoadContext& context) {
+    return find_near(near, {".shader", name_in}, name, context);
 }
 
 std::optional<fs::path> find_in_package(const std::string& written, const fs::path& near,

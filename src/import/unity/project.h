@@ -12,6 +12,10 @@ namespace matprev {
 std::optional<fs::path> find_asset(const std::string& guid, const fs::path& near,
                                    const LoadContext& context);
 
+/// The .shader file that calls itself `name`.
+std::optional<fs::path> find_shader_named(const std::string& name, const fs::path& near,
+                                          const LoadContext& context);
+
 /// The file for a path such as "Packages/com.maker.toon/Toon.hlsl", where the package's folder
 /// has another name.
 std::optional<fs::path> find_in_package(const std::string& written, const fs::path& near,

@@ -29,11 +29,7 @@ public:
         if (has_target("Canvas")) throw NotForObjects(lab_.file, "this graph", "the interface");
         if (outputs_.empty())
             throw Error(fmt::format("{}: the graph has no outputs", lab_.file.string()));
-        if (is_connected("Position") || is_connected("Vertex Position"))
-            lab_.warnings.push_back(
-                fmt::format("{}: the graph moves vertices, but the mesh is shown as it is",
-                            lab_.file.string()));
-
+        const std::string vertex = vertex_stage();
         std::string body = surface() + coverage();
         if (has_target("Unlit")) {
             body +=
@@ -45,6 +41,7 @@ public:
                 "matprev_keep_reflections(o, mul(matprev_surface_axes, graph_viewdirection(2)));";
         }
         Pass pass;
+        pass.file = lab_.file;
         pass.light_mode = "universalforward";
         pass.cull =
             setting("RenderFace", 2) == 0 || setting("TwoSided") + setting("DoubleSidedMode") > 0
@@ -60,13 +57,19 @@ struct Input {{ float unused; }};
 void surf(Input IN, inout SurfaceOutputStandardLit o) {{
 {}{}
 }}
-float4 graph_vertex(float4 position : POSITION) : SV_Position {{ return UnityObjectToClipPos(position); }}
+void graph_move(inout appdata_full v) {{
+    matprev_point = graph_in_world(v);
+    {}
+}}
+float4 graph_vertex(appdata_full v) : SV_Position {{ graph_move(v); return UnityObjectToClipPos(v.vertex); }}
 float4 graph_fragment() : SV_Target {{ SurfaceOutputStandardLit o; surf((Input)0, o); return matprev_shown; }}
 )",
                          has_target("Unlit")
                              ? "#pragma vertex graph_vertex\n#pragma fragment graph_fragment"
-                             : "#pragma surface surf StandardLit alpha:fade",
-                         graph_functions, code_.declarations, code_.statements, body),
+                             : fmt::format("#pragma surface surf StandardLit alpha:fade{}",
+                                           vertex.empty() ? "" : " vertex:graph_move"),
+                         graph_functions, code_.declarations, code_.take_statements(), body,
+                         vertex),
              1}};
         return pass;
     }
@@ -98,6 +101,18 @@ private:
                "\n";
     }
 
+    /// Statements that change the vertex `v`.
+    std::string vertex_stage() {
+        std::string text;
+        for (const char* name : {"Position", "Vertex Position"}) {
+            if (is_connected(name)) text += with(name, "float3", "v.vertex.xyz = {};");
+        }
+        // A master node's "Normal" is the surface's.
+        const char* normal = has_target("MasterNode") ? "Vertex Normal" : "Normal";
+        if (is_connected(normal)) text += with(normal, "float3", "v.normal = {};");
+        return code_.take_statements() + text;
+    }
+
     std::string surface() {
         std::string text =
             has_target("Unlit") ? "o.Alpha = 1;\n" : "o.Alpha = 1; o.Normal = float3(0, 0, 1);\n";
@@ -113,7 +128,6 @@ private:
         if (setting("WorkflowMode", 1) == 0 || setting("Model", 1) == 0 ||
             setting("MaterialType") == hdrp_specular_color)
             text += with("Specular", "float3", "o.Specular = {}; o.SpecularSetup = true;");
-        // The stack's "Normal" is the vertex stage's.
         if (is_connected("NormalTS")) text += with("NormalTS", "float3", "o.Normal = {};");
         if (is_connected("NormalOS"))
             text += with("NormalOS", "float3", "o.Normal = graph_direction({}, 0, 3);");
@@ -146,19 +160,14 @@ private:
 
 }  // namespace
 
-ShaderLab read_shader_file(const fs::path& file, const LoadContext& context) {
-    const auto read = [&](Disk& disk) {
-        if (extension_of(file) != ".shadergraph") return read_shaderlab(file, disk);
-        const LoadContext recorded{context.models, disk, context.cache, context.warnings};
-        ShaderLab lab;
-        lab.file = file;
-        lab.generated = true;
-        const GraphFile graph = read_graph_file(file, disk);
-        const Pass pass = MasterWriter(graph, lab, recorded).write();
-        lab.passes = {pass};
-        return lab;
-    };
-    return *context.cache.get("shader in " + file.string(), context.disk, read);
+ShaderLab read_shader_graph(const fs::path& file, const LoadContext& context) {
+    ShaderLab lab;
+    lab.file = file;
+    lab.generated = true;
+    const GraphFile graph = read_graph_file(file, context.disk);
+    const Pass pass = MasterWriter(graph, lab, context).write();
+    lab.passes = {pass};
+    return lab;
 }
 
 }  // namespace matprev

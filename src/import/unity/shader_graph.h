@@ -4,7 +4,7 @@
 
 namespace matprev {
 
-/// A .shader file, or a .shadergraph file as a shader of one pass, much as Unity generates it.
-ShaderLab read_shader_file(const fs::path& file, const LoadContext& context);
+/// A .shadergraph file, as the shader that it stands for.
+ShaderLab read_shader_graph(const fs::path& file, const LoadContext& context);
 
 }  // namespace matprev

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "image/paint.h"
 #include "image/write.h"
 #include "import/unity/project.h"
 #include "import/unity/serialized.h"
@@ -109,7 +110,37 @@ void apply_settings(const AssetObject& meta, Property& property, TextureSpec& im
     image.max_side = int(std::clamp(meta.number("maxTextureSize", 0), 0.0, 1e6));
 }
 
+constexpr std::array<std::string_view, 2> built_in_names{"Default-Particle", "Default-Checker"},
+    built_in_ids{"10300", "10305"};
+constexpr int built_in_side = 64;
+
+/// A white spot that fades toward its rim.
+Rgba particle_texel(int x, int y) {
+    const Float2 at{float(2 * x + 1) / built_in_side - 1, float(2 * y + 1) / built_in_side - 1};
+    const float level = smoothstep(1 - sqrt(square(at.x) + square(at.y)));
+    return {Rgb(level), level};
+}
+
+/// The grey is measured from one of Unity's renders.
+Rgba checker_texel(int x, int y) {
+    return {Rgb((2 * x < built_in_side) == (2 * y < built_in_side) ? 1 : 0.96f), 1};
+}
+
 }  // namespace
+
+std::optional<std::string_view> built_in_texture_name(std::string_view file_id) {
+    const auto* found = std::ranges::find(built_in_ids, file_id);
+    if (found == built_in_ids.end()) return {};
+    return built_in_names[size_t(found - built_in_ids.begin())];
+}
+
+TextureSpec built_in_texture(const Node& name) {
+    const auto texel = to_choice(name, built_in_names) == 0 ? particle_texel : checker_texel;
+    return {.file = name.text + ".png",
+            .place = name.place.describe(),
+            .offset = {},
+            .embedded = embed_image(encode_png(generate(built_in_side, built_in_side, texel)))};
+}
 
 void import_texture(Property& property, TextureSpec image, const LoadContext& context) {
     const fs::path meta = image.file.string() + ".meta";
@@ -129,7 +160,7 @@ void import_texture(Property& property, TextureSpec image, const LoadContext& co
 
 std::optional<fs::path> find_image(const std::string& guid, const std::string& name,
                                    const fs::path& owner, const LoadContext& context) {
-    std::string reason = "it is one of Unity's built-in textures";
+    std::string reason = "it is a built-in texture that matprev has no likeness of";
     if (!AssetReference{{}, guid}.built_in()) {
         auto file = find_asset(guid, owner, context);
         const std::string extension = extension_of(file.value_or(""));

@@ -4,7 +4,7 @@
 #include "import/importers.h"
 #include "import/unity/asset.h"
 #include "import/unity/project.h"
-#include "import/unity/shader_graph.h"
+#include "import/unity/shader_file.h"
 #include "import/unity/stock.h"
 #include "import/unity/texture.h"
 
@@ -118,9 +118,13 @@ private:
     Node texture(const std::string& name, const TextureSlot& slot) const {
         Node node = make(Node::Kind::object);
         const auto& [image, scale, offset] = slot;
-        if (const auto file =
-                image.empty() ? std::nullopt : find_image(image.guid, name, file_, context_))
+        if (const auto known = built_in_texture_name(image.file_id); known && image.built_in()) {
+            node.set("builtin", text(std::string(*known)));
+        } else if (const auto file = image.empty()
+                                         ? std::nullopt
+                                         : find_image(image.guid, name, file_, context_)) {
             node.set("texture", text(file->string()));
+        }
         if (scale != Double2{1, 1}) node.set("tiling", list(std::array{scale.x, scale.y}));
         if (offset != Double2{}) node.set("offset", list(std::array{offset.x, offset.y}));
         return node;

@@ -175,11 +175,11 @@ TEST_F(ShaderLanguage, WhatIsIgnoredIsReported) {
         "void v(inout appdata_full a) { a.vertex.y += 0.1; } void s(Input i, inout SurfaceOutput "
         "o) { o.Albedo = _Unset; }",
         "",
-        "Stencil { Ref 1 Comp Equal } Pass { Cull Front CGPROGRAM outline ENDCG } Blend DstColor "
-        "Zero");
+        "Stencil { Ref 1 Comp Equal } Pass { Cull Front CGPROGRAM outline ENDCG } Blend DstAlpha "
+        "Zero UsePass \"Other/GLOW\"");
     EXPECT_TRUE(mentions(warnings_of("test.shader"),
-                         {"Stencil is ignored", "pass is not drawn", "Blend dstcolor zero",
-                          "moves vertices", "test.shader:4: nothing sets _Unset"}));
+                         {"Stencil is ignored", "pass is left out", "Blend dstalpha zero",
+                          "\"Other/GLOW\" is left out", "test.shader:4: nothing sets _Unset"}));
 }
 
 TEST_F(ShaderLanguage, EndlessLoopsAndNanEndInAMessage) {

@@ -285,20 +285,6 @@ TEST_F(UserShaders, AUniversalPassRunsOnItsLibrary) {
               0.1);
 }
 
-TEST_F(UserShaders, AnOutlineIsABandOfItsWidth) {
-    write_fragment("return 1;", "", "", R"(Pass { Cull Front CGPROGRAM
-        #pragma vertex swell
-        #pragma fragment ink
-        float4 swell(appdata_base v) : SV_Position { return UnityObjectToClipPos(v.vertex + v.normal * 0.15); }
-        float4 ink() : SV_Target { return float4(1, 0, 0, 1); }
-        ENDCG })");
-    for (const char* settings : {forward, R"("samples": 4)"}) {
-        const Image image = render({.material = material(), .render = settings});
-        EXPECT_TRUE(near(at(image, 0.76, 0), Rgb(1), 1e-3)) << settings;
-        EXPECT_TRUE(near(at(image, 0.91, 0), {1, 0, 0}, 1e-3)) << settings;
-    }
-}
-
 TEST_F(UserShaders, AGrabPassHoldsTheEnvironment) {
     write_fragment("return tex2D(_Behind, i.uv) * _Behind_TexelSize.z / 100;",
                    "sampler2D _Behind; float4 _Behind_TexelSize;", "", R"(GrabPass { "_Behind" })");

@@ -24,12 +24,8 @@ float4 matprev_light_buffer;
 // What the renderer reads back.
 float4 matprev_output;
 float3 matprev_normal;
-float matprev_shift, matprev_shift_in_pixels;  // How far the vertex stage moves a vertex.
-
-void matprev_measure_shift(float4 moved, float4 still) {
-    matprev_shift = distance(moved, still);
-    matprev_shift_in_pixels = length((moved.xy / moved.w - still.xy / still.w) * matprev_screen.xy) / 2;
-}
+float3 matprev_shift;      // How far the vertex stage moves a vertex, in object space.
+float3 matprev_shifts[3];  // The same for each corner.
 
 float4x4 unity_ObjectToWorld, unity_WorldToObject, unity_MatrixV;
 float3 _WorldSpaceCameraPos;
@@ -54,6 +50,13 @@ float4x4 unity_CameraProjection = float4x4(
     0, 2 * matprev_screen.z / matprev_screen.y, 0, 0,
     0, 0, -1000.3 / 999.7, -600 / 999.7,
     0, 0, -1, 0);
+
+// For a vertex stage that gives clip coordinates. Depth comes from w, as z is often biased.
+void matprev_measure_shift(float4 moved, float3 position) {
+    float4 still = mul(mul(unity_CameraProjection, unity_MatrixV), float4(mul(unity_ObjectToWorld, float4(position, 1)).xyz, 1));
+    float3 in_view = (moved - still).xyw / float3(unity_CameraProjection[0].x, unity_CameraProjection[1].y, -1);
+    matprev_shift = mul((float3x3)unity_WorldToObject, mul(in_view, (float3x3)unity_MatrixV));
+}
 
 float4x4 matprev_view_to_world() {
     float3x3 turn = transpose((float3x3)unity_MatrixV);
@@ -141,18 +144,23 @@ float4 matprev_behind(float2 uv) {
     return matprev_host_cube(0, mul(seen, (float3x3)unity_MatrixV), 0);
 }
 
-// A reflection probe's level 6 r (1.7 - 0.7 r) is blurred for the roughness r. The environment has no
-// such levels, so each sample takes four directions from a GGX lobe, and irradiance serves the widest.
+// A reflection probe's level 6 r (1.7 - 0.7 r) is blurred by GGX of the roughness r, as seen head-on
+// (Karis 2013). The environment has no such levels, so each sample takes four directions from that
+// lobe. The widest is a cosine lobe, which irradiance gives without noise.
 float4 matprev_cube(float slot, float3 to, float level) {
-    if (matprev_host_has(slot) != 0 || level <= 0) return matprev_host_cube(slot, to, max(level, 0));
-    float roughness = (1.7 - sqrt(2.89 - 2.8 * saturate(level / 6))) / 1.4;
+    bool is_image = matprev_host_has(slot) != 0;
+    if ((is_image && slot != unity_SpecCube0.slot) || level <= 0) return matprev_host_cube(slot, to, max(level, 0));
+    float roughness = (1.7 - sqrt(2.89 - 2.8 * saturate(level / 6))) / 1.4, alpha2 = pow(roughness, 4);
     float3 n = normalize(to), across = normalize(cross(n, float3(0.01, 1, 0.02))), up = cross(n, across);
     float2 random = frac(sin(dot(n, float3(129.898, 782.33, 377.19)) + float2(0, 1)) * 4375.85453);
     float4 sum = 0;
+    float total = 0;
     for (int i = 0; i < 4; ++i) {
-        float share = (i + random.x) / 4.5, angle = 6.2831853 * (random.y + 0.381966 * i);
-        float spread = 2 * roughness * roughness * sqrt(share / (1 - share));
-        sum += matprev_host_cube(slot, n + (across * cos(angle) + up * sin(angle)) * spread, 0);
+        // Half vectors up to 45 degrees, whose squared tangent is below 1, reflect above the horizon.
+        float share = (i + random.x) / 4 / (1 + alpha2), angle = 6.2831853 * (random.y + 0.381966 * i);
+        float tan2 = alpha2 * share / (1 - share), weight = (1 - tan2) / (1 + tan2);
+        sum += weight * matprev_host_cube(slot, n * (1 - tan2) + (across * cos(angle) + up * sin(angle)) * 2 * sqrt(tan2), 0);
+        total += weight;
     }
-    return lerp(sum / 4, matprev_host_irradiance(n), smoothstep(0.25, 0.75, roughness));
+    return is_image ? sum / total : lerp(sum / total, matprev_host_irradiance(n), smoothstep(0.5, 0.9, roughness));
 }

@@ -18,6 +18,12 @@ float4x4 graph_pad(float3x3 a) { return float4x4(a[0], 0, a[1], 0, a[2], 0, 0, 0
 
 float4 graph_color(float4 c) { return IsGammaSpace() ? c : float4(GammaToLinearSpace(c.rgb), c.a); }
 
+matprev_Vertex graph_in_world(appdata_full v) {
+    matprev_Vertex at = {matprev_world_position(v.vertex.xyz), UnityObjectToWorldNormal(v.normal),
+                         float4(UnityObjectToWorldDir(v.tangent.xyz), v.tangent.w), v.texcoord.xy, v.texcoord1.xy, v.color};
+    return at;
+}
+
 float3x3 graph_axes() {
     float4 t = matprev_point.tangent;
     return float3x3(t.xyz, cross(matprev_point.normal, t.xyz) * t.w, matprev_point.normal);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "import/hlsl/fixed_function.h"
 #include "import/hlsl/source.h"
 
 namespace matprev {
@@ -76,20 +77,19 @@ public:
         next();
         Pass state;
         state.file = lab_.file;
-        read_block(state, 0);
+        read_block(state, {}, "shader", 0);
         std::erase_if(subshaders_,
                       [](const SubShader& subshader) { return subshader.passes.empty(); });
         const auto usable = std::ranges::min_element(subshaders_, {}, &SubShader::pipeline);
-        if (usable == subshaders_.end()) {
-            throw Error(fmt::format(
-                "{}: the shader has no CGPROGRAM\n  fixed-function shaders are not supported",
-                lab_.file.string()));
-        }
+        if (usable == subshaders_.end())
+            throw Error(fmt::format("{}: the shader has no pass", lab_.file.string()));
         if (usable->pipeline == Pipeline::high_definition)
             throw Error(fmt::format("{}: {}", lab_.file.string(), hdrp_refusal));
         lab_.passes = usable->passes;
         lab_.warnings = usable->warnings;
         lab_.depth_pre_pass = usable->depth_pre_pass;
+        if (std::ranges::count(tokens_, "unity_Projector", &Token::text) > 0)
+            lab_.purpose = "projectors";
         if (std::ranges::all_of(lab_.passes, covers_screen)) lab_.purpose = "post-processing";
         for (Pass& pass : lab_.passes)
             pass.code.insert(pass.code.begin(), state.code.begin(), state.code.end());
@@ -275,10 +275,6 @@ private:
         return subshaders_.back();
     }
 
-    void ignore(std::string_view what) {
-        subshader().warnings.push_back(located(fmt::format("{} is ignored", what)));
-    }
-
     void read_tags(Pass& state) {
         expect("{");
         while (!accept("}")) {
@@ -344,17 +340,24 @@ private:
             if (state.depth_test == "[unity_GUIZTestMode]") lab_.purpose = "the interface";
         } else if (word == "stencil") {
             read_stencil(state);
-        } else if (word == "blendop" || word == "alphatest") {
-            const std::string value = state_value();
-            if (!value.starts_with('[') && value != "add" && value != "off")
-                ignore(fmt::format("{} {}", word, excerpt(value)));
+        } else if (word == "blendop") {
+            if (const std::string value = state_value(); !value.starts_with('[') && value != "add")
+                subshader().warnings.push_back(
+                    located(fmt::format("BlendOp {} is ignored", excerpt(value))));
         }
     }
 
-    void read_block(Pass& state, int depth) {
+    bool read_fixed_function(FixedFunction& fixed) {
+        const size_t taken = fixed.read(std::span(tokens_).subspan(position_ - 1));
+        position_ += taken > 0 ? taken - 1 : 0;
+        return taken > 0;
+    }
+
+    void read_block(Pass& state, FixedFunction fixed, std::string_view kind, int depth) {
         if (depth > max_depth) fail("blocks are nested too deeply", "look for a missing }");
         expect("{");
         const size_t first_pass = subshaders_.empty() ? 0 : subshader().passes.size();
+        const int line = tokens_[position_ - 1].line;
         std::optional<CodeBlock> program;
         for (std::string word; (word = lowercase(next().text)) != "}";) {
             if (word == "properties") {
@@ -363,8 +366,7 @@ private:
                 if (word == "subshader") subshaders_.emplace_back();
                 Pass inner = state;
                 inner.code.clear();
-                read_block(inner, depth + 1);
-                if (word == "pass" && writes_only_depth(inner)) subshader().depth_pre_pass = true;
+                read_block(inner, fixed, word, depth + 1);
             } else if (word == "cginclude" || word == "hlslinclude") {
                 state.code.push_back(read_code());
             } else if (word == "cgprogram" || word == "hlslprogram") {
@@ -373,11 +375,13 @@ private:
             } else if (word == "{") {
                 --position_;
                 skip_braces();
-            } else {
+            } else if (!read_fixed_function(fixed)) {
                 read_state(word, state);
             }
         }
+        if (kind == "pass" && writes_only_depth(state)) subshader().depth_pre_pass = true;
         if (program) add_pass(state, *program);
+        if (kind == "pass" && !program) add_pass(state, {fixed.program(), line});
         // An include block applies to all the programs beside it, even to earlier ones.
         if (depth == 0 || subshaders_.empty()) return;
         for (size_t i = first_pass; i < subshader().passes.size(); ++i) {

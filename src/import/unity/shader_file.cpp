@@ -21,7 +21,10 @@ std::optional<Pass> find_pass(const Pass& user, const LoadContext& context, int 
     if (!file || depth == max_use_depth) return {};
     const std::string name = lowercase(user.used.substr(slash + 1));
     for (const Pass& pass : read_shaderlab(*file, context.disk).passes) {
-        if (pass.used.empty() && pass.name == name) return pass;
+        // Unity names the passes that it generates for a surface shader.
+        const bool generated =
+            name == "forward" && pass.code.back().text.find("#pragma surface") != std::string::npos;
+        if (pass.used.empty() && (pass.name == name || generated)) return pass;
         if (lowercase(pass.used).ends_with("/" + name)) return find_pass(pass, context, depth + 1);
     }
     return {};

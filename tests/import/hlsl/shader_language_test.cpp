@@ -149,8 +149,6 @@ TEST_F(ShaderLanguage, UnsupportedFeaturesAreRefusedByName) {
     EXPECT_TRUE(mentions(load_error(), {"test.shader:3:", "nested"}));
     write("test.shader", "Shader \"A\" { SubShader { // all on one line Pass { } } }");
     EXPECT_TRUE(mentions(load_error(), {"line breaks"}));
-    write("test.shader", "Shader \"A\" { SubShader { Pass { Color (1, 0, 0, 1) } } }");
-    EXPECT_TRUE(mentions(load_error(), {"fixed-function"}));
 }
 
 TEST_F(ShaderLanguage, MistakesInTheMaterialAreNamed) {

@@ -113,6 +113,15 @@ TEST_F(ShaderPasses, AfterADepthPassOnlyTheNearestLayerBlends) {
     EXPECT_TRUE(near(mean(render(scene), 10), Rgb(0.5f), 0.02));
 }
 
+TEST_F(ShaderPasses, FixedFunctionCommandsStandForAProgram) {
+    write(
+        "test.shader",
+        R"(Shader "Old" { Properties { _Map ("", 2D) = "white" {} } SubShader { Color (0.5, 0.25, 0) Pass {
+        SetTexture [_Map] { combine texture * primary Double }
+        SetTexture [_Map] { constantColor (0, 0, 1, 0.25) combine constant lerp(constant) one - previous } } } })");
+    EXPECT_TRUE(near(at(picture(), 0, 0), {0, 0.375f, 1}, 1e-3));
+}
+
 TEST_F(ShaderPasses, AnImageEffectIsNotForObjects) {
     write_passes(pass("Cull Off ZWrite Off ZTest Always", "v.vertex", white));
     EXPECT_TRUE(mentions(load_error(), {"post-processing, not for objects"}));

@@ -12,7 +12,10 @@ constexpr float sun_brightness = 20, exposure = 1.3f;
 constexpr Rgb wavelengths(0.65f, 0.57f, 0.475f), ground_srgb(0.369f, 0.349f, 0.341f);
 constexpr float mie = 0.001f;
 constexpr float atmosphere = 0.025f, scale_height = atmosphere / 4;
-constexpr float ground_blend = 0.02f;  ///< The sine at which the ground has fully replaced the sky.
+constexpr float eye_height = 1e-4f;
+/// The sines below the horizon between which sky turns to ground. Unity blends across a row of its
+/// sky's triangles, so these are measured from its pictures.
+constexpr float blend_start = 0.017f, blend_end = 0.053f;
 
 Rgb rayleigh() {
     const Rgb squared = wavelengths * wavelengths;
@@ -32,7 +35,7 @@ Rgb transmittance(float air) {
 
 /// Single scattering, by the midpoint rule with two steps.
 Rgb sky(const Float3& ray) {
-    const Float3 eye(0, 1.0001f, 0);
+    const Float3 eye(0, 1 + eye_height, 0);
     const auto density = [](const Float3& at) { return std::exp((1 - length(at)) / scale_height); };
     const float reach = sqrt(square(1 + atmosphere) - 1 + square(ray.y)) - ray.y;
     Rgb sum;
@@ -45,12 +48,19 @@ Rgb sky(const Float3& ray) {
     return sum * rayleigh() * (sun_brightness * 0.75f * (1 + square(dot(sun, ray))));
 }
 
+/// Its own colour, and the haze in front of it.
+Rgb ground(float sine) {
+    const float air = eye_height / max(sine, blend_end) / atmosphere;
+    return (decode_srgb(ground_srgb) + (rayleigh() + Rgb(mie)) * (sun_brightness * air / 2)) *
+           transmittance(air_mass(sun.y));
+}
+
 }  // namespace
 
 Rgb unity_sky(const Float3& direction) {
-    const Rgb ground = decode_srgb(ground_srgb) * transmittance(air_mass(sun.y));
     const Rgb above = sky(normalize(Float3(direction.x, max(direction.y, 1e-6f), direction.z)));
-    return mix(above, ground, saturate(-direction.y / ground_blend)) * exposure;
+    const float share = saturate((-direction.y - blend_start) / (blend_end - blend_start));
+    return mix(above, ground(-direction.y), share) * exposure;
 }
 
 }  // namespace matprev

@@ -208,7 +208,7 @@ private:
                 node.is(Node::Kind::flag) ? node.number : to_number(node, any_number);
             property.value = {float(number)};
             if (const auto& range = property.range;
-                range && !shader_.lab.generated &&
+                range && !shader_.lab.generated && !node.place.describe().ends_with(".mat") &&
                 (float(number) < range->low || float(number) > range->high))
                 warn(node.place.describe(), fmt::format("{:g} is outside Range({:g}, {:g})", number,
                                                         range->low, range->high));

@@ -186,7 +186,9 @@ private:
     std::string light() const {
         const std::string& name = lighting_.result.name;
         const size_t count = lighting_.parameters.size();
-        if (harness_.standard) return "matprev_set_standard(o); c.a = o.Alpha;";
+        if (harness_.standard)
+            return "SurfaceOutputStandardLit whole = matprev_lit_surface(o); "
+                   "matprev_set_standard(whole); o.Emission = whole.Emission; c.a = whole.Alpha;";
 
         if (name.ends_with("_PrePass")) return prepass();
         if (lighting_.parameters.back().type == "UnityGI") return global_illumination();

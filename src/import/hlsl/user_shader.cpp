@@ -68,8 +68,8 @@ int rank(const Pass& pass) {
     const bool lit = pass.light_mode.find("forward") != std::string::npos ||
                      find_pragma(pragmas_of(pass), "surface") != nullptr;
     // Passes for back faces draw outlines, or the far side of something transparent.
-    return 1 + (pass.cull == "front" ? 0 : 4) + (lit ? 2 : 0) +
-           (pass.target_factor == "zero" ? 1 : 0);
+    return 1 + (pass.cull == "front" ? 0 : 8) + (lit ? 4 : 0) +
+           (pass.target_factor == "zero" ? 2 : 0) + (pass.depth_write == "off" ? 0 : 1);
 }
 
 /// Compiles one pass that draws the object, and reads its states.
@@ -149,7 +149,7 @@ private:
         return defined;
     }
 
-    SurfacePragma read_surface(const Pass& pass, const std::vector<std::string>& words) {
+    SurfacePragma read_surface(const Pass& pass, const Words& words, Words& defined) {
         if (words.size() < 3)
             throw Error(fmt::format("{}: #pragma surface needs a function and a lighting model",
                                     pass.place()));
@@ -168,8 +168,9 @@ private:
             if (name != "alpha" && name != "decal") continue;
             result_.source = BlendFactor::alpha;
             result_.target = value == "add" ? BlendFactor::one : BlendFactor::one_minus_alpha;
-            if (pragma.lighting.starts_with("Standard") && value != "fade" && value != "blend") {
-                warn(pass, "reflections fade with alpha, as with alpha:fade");
+            if (pragma.lighting.starts_with("Standard") && name == "alpha" && value != "fade" &&
+                value != "blend") {
+                defined.emplace_back("MATPREV_PREMULTIPLIED");
             } else if (value == "premul") {
                 result_.source = BlendFactor::one;
             }
@@ -196,7 +197,7 @@ private:
         if (!shader_.lighting.empty()) {
             options.surface = {{}, shader_.lighting, {}, {}};
         } else if (const auto* surface = find_pragma(pragmas, "surface")) {
-            options.surface = read_surface(pass, *surface);
+            options.surface = read_surface(pass, *surface, options.defined);
         } else if (vertex != nullptr && fragment != nullptr) {
             options.vertex = (*vertex)[1];
             options.fragment = (*fragment)[1];

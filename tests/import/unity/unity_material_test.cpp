@@ -4,6 +4,7 @@
 
 #include "import/hlsl/shader_fixture.h"
 #include "import/unity/serialized.h"
+#include "import/unity/shader_graph.h"
 
 namespace matprev {
 namespace {
@@ -240,9 +241,10 @@ TEST_F(UnityMaterials, ABinaryMaterialIsReadByItsTypeTree) {
     }
 }
 
-/// Writes a.shadergraph, where `first_source` feeds input A of a `node` that gives the Base Color.
+/// Writes a.shadergraph, where `first_source` feeds input A of a `node` that gives `output`.
 void write_graph(const std::function<void(const fs::path&, std::string_view)>& save,
-                 std::string_view node, std::string_view first_source) {
+                 std::string_view node, std::string_view first_source,
+                 std::string_view output = "BaseColor") {
     const auto edge = [](std::string_view from, int output, std::string_view to, int input) {
         return fmt::format(
             R"({{"m_OutputSlot": {{"m_Node": {{"m_Id": "{}"}}, "m_SlotId": {}}}, "m_InputSlot": {{"m_Node": {{"m_Id": "{}"}}, "m_SlotId": {}}}}})",
@@ -251,18 +253,21 @@ void write_graph(const std::function<void(const fs::path&, std::string_view)>& s
     save("a.shadergraph",
          fmt::format(R"(
 {{"m_ObjectId": "graph", "m_Properties": [{{"m_Id": "tint"}}], "m_Keywords": [], "m_ActiveTargets": [{{"m_Id": "target"}}],
-  "m_Nodes": [{{"m_Id": "property"}}, {{"m_Id": "node"}}, {{"m_Id": "block"}}], "m_Edges": [{}, {}]}}
+  "m_Nodes": [{{"m_Id": "property"}}, {{"m_Id": "place"}}, {{"m_Id": "node"}}, {{"m_Id": "block"}}], "m_Edges": [{}, {}]}}
 {{"m_ObjectId": "target", "m_Type": "UniversalTarget", "m_ActiveSubTarget": {{"m_Id": "unlit"}}}}
 {{"m_ObjectId": "unlit", "m_Type": "UniversalUnlitSubTarget"}}
 {{"m_ObjectId": "tint", "m_Type": "ColorShaderProperty", "m_DefaultReferenceName": "_Tint", "m_Value": {{"r": 1, "g": 0.5, "b": 0, "a": 1}}}}
 {{"m_ObjectId": "property", "m_Type": "PropertyNode", "m_Property": {{"m_Id": "tint"}}, "m_Slots": [{{"m_Id": "out"}}]}}
-{{"m_ObjectId": "node", "m_Type": "UnityEditor.ShaderGraph.{}", "m_Slots": [{{"m_Id": "a"}}, {{"m_Id": "b"}}, {{"m_Id": "out"}}]}}
+{{"m_ObjectId": "node", "m_Type": "UnityEditor.ShaderGraph.{}", "m_Slots": [{{"m_Id": "a"}}, {{"m_Id": "b"}}, {{"m_Id": "any"}}]}}
+{{"m_ObjectId": "place", "m_Type": "PositionNode", "m_Space": 0, "m_Slots": [{{"m_Id": "point"}}]}}
+{{"m_ObjectId": "point", "m_Type": "Vector3MaterialSlot", "m_Id": 2, "m_SlotType": 1, "m_ShaderOutputName": "Out"}}
+{{"m_ObjectId": "any", "m_Type": "DynamicVectorMaterialSlot", "m_Id": 2, "m_SlotType": 1, "m_ShaderOutputName": "Out"}}
 {{"m_ObjectId": "block", "m_Type": "BlockNode", "m_Slots": [{{"m_Id": "base"}}]}}
 {{"m_ObjectId": "a", "m_Type": "DynamicVectorMaterialSlot", "m_Id": 0, "m_ShaderOutputName": "A"}}
 {{"m_ObjectId": "b", "m_Type": "DynamicVectorMaterialSlot", "m_Id": 1, "m_ShaderOutputName": "B", "m_Value": {{"x": 0.25}}}}
 {{"m_ObjectId": "out", "m_Type": "Vector4MaterialSlot", "m_Id": 2, "m_SlotType": 1, "m_ShaderOutputName": "Out"}}
-{{"m_ObjectId": "base", "m_Type": "ColorRGBMaterialSlot", "m_Id": 0, "m_ShaderOutputName": "BaseColor"}})",
-                     edge(first_source, 2, "node", 0), edge("node", 2, "block", 0), node));
+{{"m_ObjectId": "base", "m_Type": "ColorRGBMaterialSlot", "m_Id": 0, "m_ShaderOutputName": "{}"}})",
+                     edge(first_source, 2, "node", 0), edge("node", 2, "block", 0), node, output));
 }
 
 TEST_F(UnityMaterials, AShaderGraphRunsAndItsFaultsAreNamed) {
@@ -277,10 +282,43 @@ TEST_F(UnityMaterials, AShaderGraphRunsAndItsFaultsAreNamed) {
         write("a.shadergraph", whole.substr(0, size));
         EXPECT_TRUE(mentions(error(), {"a.shadergraph"})) << size;
     }
+    for (size_t i = 0; i < whole.size(); i += 3) {
+        std::string damaged = whole;
+        damaged[i] = "9-a}"[i % 4];
+        write("a.shadergraph", damaged);
+        error_of(
+            [&] { EXPECT_EQ(read_shader_graph("a.shadergraph", context()).passes.size(), 1); });
+    }
     write_graph(write, "AddNode", "node");
     EXPECT_TRUE(mentions(error(), {"a.shadergraph", "AddNode feeds itself"}));
     write_graph(write, "TeapotNode", "property");
     EXPECT_TRUE(mentions(error(), {"a.shadergraph", "TeapotNode is not supported"}));
+}
+
+TEST_F(UnityMaterials, AShaderGraphMovesVertices) {
+    write_graph(write, "AddNode", "place", "Position");
+    const Image image = render({.material = R"({"model": "shader", "file": "a.shadergraph"})",
+                                .lights = furnace,
+                                .render = forward});
+    EXPECT_TRUE(near(at(image, -1.15, 0), Rgb(0), 1e-3));
+    EXPECT_TRUE(near(at(image, 0.85, 0), Rgb(1), 1e-3));
+}
+
+TEST_F(UnityMaterials, ABuiltInTextureAndABakedProbeAreShown) {
+    write_mat("a.mat", "{fileID: 10752, guid: 0000000000000000f000000000000000, type: 0}",
+              "    m_TexEnvs:\n    - _MainTex:\n        m_Texture: {fileID: 10305, guid: "
+              "0000000000000000f000000000000000, type: 0}\n");
+    const Image checker =
+        render({.shape = facing_plane, .material = R"("a.mat")", .render = forward});
+    EXPECT_NEAR(at(checker, 0.5, 0.5).x + at(checker, -0.5, 0.5).x, 1.91, 0.02);
+
+    write_texture("probe.exr", 2, 1, [](int, int) { return Rgb(0.5f, 0, 0); });
+    const Image mirror =
+        render({.material = R"({"model": "shader", "builtin": "Standard", "properties":
+        {"_Metallic": 1, "_Glossiness": 0.9, "unity_SpecCube0": "probe.exr"}})",
+                .lights = furnace,
+                .render = forward});
+    EXPECT_TRUE(near(at(mirror, 0, 0), {0.5f, 0, 0}, 0.01));
 }
 
 TEST_F(UnityMaterials, WhatCannotBeReadIsNamed) {

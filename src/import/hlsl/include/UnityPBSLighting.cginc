@@ -112,29 +112,6 @@ UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 norma
     return gi;
 }
 
-float4 LightingStandard(SurfaceOutputStandard s, float3 viewDir, UnityGI gi) {
-    float3 f0;
-    float unreflected;
-    float3 albedo = DiffuseAndSpecularFromMetallic(s.Albedo, s.Metallic, f0, unreflected);
-    return float4(BRDF1_Unity_PBS(albedo, f0, unreflected, s.Smoothness, normalize(s.Normal), viewDir,
-                                  gi.light, gi.indirect).rgb, s.Alpha);
-}
-void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) {
-    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal,
-                                 UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
-}
-
-float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 viewDir, UnityGI gi) {
-    float unreflected;
-    float3 albedo = EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, s.Specular, unreflected);
-    return float4(BRDF1_Unity_PBS(albedo, s.Specular, unreflected, s.Smoothness, normalize(s.Normal), viewDir,
-                                  gi.light, gi.indirect).rgb, s.Alpha);
-}
-void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) {
-    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal,
-                                 UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
-}
-
 #define UNITY_GLOSSY_ENV_FROM_SURFACE(name, s, data) Unity_GlossyEnvironmentData name = \
     UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0)
 #define UNITY_GI(gi, s, data) gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal, \
@@ -159,10 +136,7 @@ float4 LightingStandardLit(SurfaceOutputStandardLit s, float3 viewDir, UnityGI g
     float3 coat = BRDF1_Unity_PBS(0, 0.04, 0.96, s.CoatSmoothness, n, viewDir, gi.light, gi.indirect).rgb;
     return float4(c * (1 - s.Coat * FresnelTerm(0.04, abs(dot(n, viewDir)))) + coat * s.Coat, s.Alpha);
 }
-void LightingStandardLit_GI(SurfaceOutputStandardLit s, UnityGIInput data, inout UnityGI gi) {
-    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal,
-                                 UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0));
-}
+void LightingStandardLit_GI(SurfaceOutputStandardLit s, UnityGIInput data, inout UnityGI gi) { UNITY_GI(gi, s, data) }
 
 // Glass: alpha fades the diffuse colour and leaves reflections whole. The surface then covers as much
 // as it scatters or reflects, and all that it shows is raised to match. `viewDir` is in the space of Normal.
@@ -180,6 +154,30 @@ void matprev_keep_reflections(inout SurfaceOutputStandardLit s, float3 viewDir) 
     s.Emission /= covered;
     s.Alpha = covered;
 }
+
+SurfaceOutputStandardLit matprev_lit_surface(SurfaceOutputStandardLit s) {
+#ifdef MATPREV_PREMULTIPLIED
+    matprev_keep_reflections(s, _WorldSpaceCameraPos - matprev_point.position);
+#endif
+    return s;
+}
+SurfaceOutputStandardLit matprev_lit_surface(SurfaceOutputStandard s) {
+    SurfaceOutputStandardLit all_of_it = {s.Albedo, (float3)0, s.Normal, s.Emission, s.Metallic, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, false, false, false};
+    return matprev_lit_surface(all_of_it);
+}
+SurfaceOutputStandardLit matprev_lit_surface(SurfaceOutputStandardSpecular s) {
+    SurfaceOutputStandardLit all_of_it = {s.Albedo, s.Specular, s.Normal, s.Emission, 0, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, true, false, false};
+    return matprev_lit_surface(all_of_it);
+}
+
+float4 LightingStandard(SurfaceOutputStandard s, float3 viewDir, UnityGI gi) {
+    return LightingStandardLit(matprev_lit_surface(s), viewDir, gi);
+}
+float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 viewDir, UnityGI gi) {
+    return LightingStandardLit(matprev_lit_surface(s), viewDir, gi);
+}
+void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { UNITY_GI(gi, s, data) }
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) { UNITY_GI(gi, s, data) }
 
 #ifdef MATPREV_OPENPBR
 float3 matprev_openpbr_base_color;
@@ -205,15 +203,5 @@ void matprev_set_standard(SurfaceOutputStandardLit s) {
     matprev_openpbr_specular_roughness = 1 - s.Smoothness;
     matprev_openpbr_coat_weight = s.Coat;
     matprev_openpbr_coat_roughness = s.Coat > 0 ? 1 - s.CoatSmoothness : 0;
-}
-
-void matprev_set_standard(SurfaceOutputStandard s) {
-    SurfaceOutputStandardLit all_of_it = {s.Albedo, (float3)0, s.Normal, s.Emission, s.Metallic, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, false, false, false};
-    matprev_set_standard(all_of_it);
-}
-
-void matprev_set_standard(SurfaceOutputStandardSpecular s) {
-    SurfaceOutputStandardLit all_of_it = {s.Albedo, s.Specular, s.Normal, s.Emission, 0, s.Smoothness, s.Occlusion, s.Alpha, 0, 0, true, false, false};
-    matprev_set_standard(all_of_it);
 }
 #endif

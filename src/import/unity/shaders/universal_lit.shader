@@ -2,7 +2,7 @@
 Shader "Universal Lit" {
     Properties {
         [Enum(Specular, 0, Metallic, 1)] _WorkflowMode ("Workflow Mode", Float) = 1
-        [Enum(Opaque, 0, Transparent, 1)] _Surface ("Surface Type", Float) = 0
+        [Enum(Opaque, 0, Transparent, 1)] [Formerly(_Mode)] _Surface ("Surface Type", Float) = 0
         [Enum(Alpha, 0, Premultiply, 1, Additive, 2, Multiply, 3)] _Blend ("Blending Mode", Float) = 0
         [ToggleUI] _BlendModePreserveSpecular ("Preserve Specular Lighting", Float) = 0
         [Enum(Both, 0, Back, 1, Front, 2)] _Cull ("Render Face", Float) = 2
@@ -82,8 +82,9 @@ Shader "Universal Lit" {
 #endif
             float alpha = (in_body ? 1 : body.a) * _BaseColor.a;
             if (_AlphaClip != 0) clip(alpha - _Cutoff);
+            // LWRP saved the modes of Standard, of which 3 is Transparent.
             o.Alpha = _Surface != 0 ? alpha : 1;
-            if (_Surface != 0 && (_Blend == 1 || _BlendModePreserveSpecular != 0)) matprev_keep_reflections(o, IN.viewDir);
+            if (_Surface != 0 && (_Blend == 1 || _Surface == 3 || _BlendModePreserveSpecular != 0)) matprev_keep_reflections(o, IN.viewDir);
         }
         ENDCG
     }

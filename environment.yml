@@ -8,6 +8,7 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - assimp=6.0
+  - ceres-solver=2.2=cpu*
   - cli11=2.7
   - cpp-httplib=0.43
   - draco=1.5

@@ -39,9 +39,11 @@ bool may_include(const std::string& folder, const std::string& other) {
         {"render", {"scene", "post"}},
         {"regression", {"render", "inputs", "page"}},
         {"analysis", {"render"}},
+        {"fit", {"render"}},
+        {"export", {"fit"}},
         {"batch", {"render", "inputs", "page"}},
         {"viewer", {"analysis", "inputs", "page"}},
-        {"cli", {"batch", "regression", "viewer"}}};
+        {"cli", {"batch", "regression", "viewer", "export"}}};
     return folder == other ||
            (allowed.contains(folder) && std::ranges::any_of(allowed.at(folder), [&](auto& below) {
                 return may_include(below, other);
@@ -60,6 +62,7 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         {"OpenColorIO", {"post"}},
         {"nlohmann", {"base", "json", "spec", "import", "regression", "batch", "viewer", "cli"}},
         {"CLI", {"cli"}},
+        {"ceres", {"fit"}},
         {"tbb",
          {"image", "mesh", "import", "scene", "render", "post", "regression", "batch", "analysis",
           "viewer"}}};

@@ -4,6 +4,7 @@
 #include "cli/report.h"
 #include "import/hlsl/shader_material.h"
 #include "import/importers.h"
+#include "import/rebase.h"
 #include "json/print.h"
 #include "render/kernel.h"
 
@@ -13,20 +14,6 @@ namespace {
 struct ImportOptions : CommonOptions {
     fs::path input, output;
 };
-
-/// Makes every path relative to `folder`, and lists the files that they name.
-void rebase_paths(Node& node, const fs::path& folder, Disk& disk, std::vector<fs::path>& files) {
-    for (Node& child : node.children) rebase_paths(child, folder, disk, files);
-    if (!node.is(Node::Kind::text) ||
-        (node.key != "texture" && node.key != "file" && node.key != link_key))
-        return;
-    const fs::path file = to_path(node, disk);
-    if (node.key != link_key && !has_tiles(file)) files.push_back(file);
-    // Only the folders' links are followed, so that the file keeps its name.
-    node.text = (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename())
-                    .lexically_normal()
-                    .string();
-}
 
 void run_import(const ImportOptions& options) {
     if (!is_imported(options.input)) {
@@ -52,12 +39,7 @@ void run_import(const ImportOptions& options) {
     for (const std::string& warning : warnings) console.warn(warning);
     problems.throw_if_any();
 
-    std::vector<fs::path> named;
-    rebase_paths(
-        material,
-        options.output.empty() ? fs::current_path() : fs::absolute(options.output).parent_path(),
-        disk, named);
-    for (const fs::path& file : named) {
+    for (const fs::path& file : rebase_paths(material, options.output, disk)) {
         if (std::error_code reason; !fs::exists(file, reason))
             console.warn(
                 warnings.emplace_back(fmt::format("{}: this file is missing", file.string())));

@@ -9,6 +9,7 @@
 #include "import/importers.h"
 #include "import/materialx/surfaces.h"
 #include "spec/material_fold.h"
+#include "spec/parameter_node.h"
 
 namespace matprev {
 namespace materialx {
@@ -100,88 +101,6 @@ struct Translation {
     MaterialSpec defaults;
 };
 
-/// Writes a constant or a plain texture as JSON would give it.
-class ParameterWriter {
-public:
-    ParameterWriter(const Evaluator& evaluator, const ParamInfo& info, Place place)
-        : evaluator_(evaluator), info_(info), place_(std::move(place)) {}
-
-    /// Nothing if JSON cannot say it.
-    std::optional<Node> write(const ParamSpec& parameter) const {
-        if (parameter.computed) return {};
-        if (!parameter.texture) return value(parameter.constant);
-        Node node = lookup(*parameter.texture);
-        const bool fits = info_.kind == ParamKind::direction
-                              ? add_strength(node, parameter.constant)
-                              : add_ends(node, parameter, *parameter.texture);
-        return fits ? std::optional(node) : std::nullopt;
-    }
-
-private:
-    Node text(std::string_view word) const {
-        return Node::make(Kind::text, place_, std::string(word));
-    }
-
-    /// Six digits, since the rest are the rounding of floats.
-    Node number(float x) const {
-        Node node = Node::make(Kind::number, place_);
-        node.number = abs(x) < 1e-30f ? 0 : std::stod(fmt::format("{:.6g}", x));
-        return node;
-    }
-
-    Node list(std::vector<Node> items) const {
-        Node node = Node::make(Kind::array, place_);
-        node.children = std::move(items);
-        return node;
-    }
-
-    Node value(const Rgb& x) const {
-        if (info_.kind == ParamKind::color) return list({number(x.x), number(x.y), number(x.z)});
-        Node node = number(x.x);
-        if (info_.kind == ParamKind::flag) node.kind = Kind::flag;
-        return node;
-    }
-
-    Node lookup(const TextureSpec& image) const {
-        Node node = Node::make(Kind::object, place_);
-        node.set("texture", evaluator_.image_names.at(image.file));
-        if (image.tiling != Float2{1, 1})
-            node.set("tiling", list({number(image.tiling.x), number(image.tiling.y)}));
-        if (image.offset != Float2())
-            node.set("offset", list({number(image.offset.x), number(image.offset.y)}));
-        const Sampler& sampler = image.sampler;
-        if (sampler.wrap_u != Wrap::repeat || sampler.wrap_v != Wrap::repeat)
-            node.set("wrap", list({text(wrap_mode_names[size_t(sampler.wrap_u)]),
-                                   text(wrap_mode_names[size_t(sampler.wrap_v)])}));
-        if (sampler.nearest) node.set("filter", text(texture_filter_names[1]));
-        return node;
-    }
-
-    bool add_ends(Node& node, const ParamSpec& parameter, const TextureSpec& image) const {
-        const bool is_color = info_.kind == ParamKind::color;
-        if (image.channel != Channel::all)
-            node.set("channel", text(channel_names.at(size_t(image.channel))));
-        if (image.encoding != Encoding::automatic &&
-            (is_color || image.encoding != Encoding::linear))
-            node.set("color_space", text(encoding_names[size_t(image.encoding)]));
-        if (parameter.constant != Rgb(1)) node.set("tint", value(parameter.constant));
-        if (parameter.low != Rgb()) node.set("low", value(parameter.low));
-        return !is_color ||
-               (min_component(min_each(parameter.low, parameter.constant)) >= info_.range.low &&
-                max_component(max_each(parameter.low, parameter.constant)) <= info_.range.high);
-    }
-
-    bool add_strength(Node& node, const Rgb& scale) const {
-        if (scale.y < 0) node.set("convention", text("directx"));
-        if (scale.x != 1) node.set("strength", number(scale.x));
-        return scale.z == 1 && abs(scale.y) == scale.x && scale.x <= normal_strength_range.high;
-    }
-
-    const Evaluator& evaluator_;
-    const ParamInfo& info_;
-    Place place_;
-};
-
 void warn_if_clamped(Document& document, const Parameter& given, const ParamInfo& info,
                      const Rgb& kept) {
     if (info.kind != ParamKind::color && info.kind != ParamKind::number) return;
@@ -226,7 +145,8 @@ Node to_node(Translation& translation, const fs::path& file) {
         }
         Place at = document.place_of(given.source);
         at.pointer = fmt::format("/{}", given.name);
-        material.set(given.name, ParameterWriter(evaluator, info, at).write(folded).value_or(link));
+        const Node image = folded.texture ? evaluator.image_names.at(folded.texture->file) : Node();
+        material.set(given.name, parameter_node(folded, info, at, image).value_or(link));
     }
     return material;
 }

@@ -10,7 +10,6 @@
 namespace matprev::materialx {
 namespace {
 
-constexpr float nits_at_white = 1000;
 constexpr int max_nesting = 8;
 
 /// Reads one shader node, and collects OpenPBR's parameters.

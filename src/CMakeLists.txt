@@ -98,6 +98,3 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 add_kernel(baseline ${baseline_flags})
 set(MATPREV_BASELINE_FLAGS ${baseline_flags} PARENT_SCOPE)
-
-add_executable(export_ball ${PROJECT_SOURCE_DIR}/tools/export_ball.cpp)
-target_link_libraries(export_ball PRIVATE matprev_host)

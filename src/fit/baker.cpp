@@ -83,7 +83,7 @@ ParamSpec along(const Line& line, ParamSpec texture, const ParamInfo& info, doub
 }  // namespace
 
 MapFolder::MapFolder(const fs::path& output, std::vector<fs::path> inputs)
-    : folder_(fs::path(output).replace_extension(".maps")), inputs_(std::move(inputs)) {}
+    : folder_(fs::path(output) += ".maps"), inputs_(std::move(inputs)) {}
 
 fs::path MapFolder::write(std::string_view name, const Image& values, int bits, bool is_srgb) {
     const fs::path file = folder_ / fmt::format("{}.png", name);

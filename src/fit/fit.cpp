@@ -88,7 +88,7 @@ public:
         const double zoom = min(search_side_of_image / sqrt(double(width) * height), 1.0);
         Comparison coarse(start_, search_effort, 3);
         image.add_to(coarse, setting_, int(std::ceil(width * zoom)), int(std::ceil(height * zoom)));
-        Comparison fine(start_, effort_or(std::clamp((1 << 19) / width / height, 4, 64)),
+        Comparison fine(start_, effort_or(std::clamp((1 << 19) / width / height, 8, 64)),
                         max(int(1.5 / zoom), 2));
         image.add_to(fine, setting_, width, height);
         return solve(coarse, fine, true);

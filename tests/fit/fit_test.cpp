@@ -102,9 +102,9 @@ TEST_F(Fitting, BakesARoughnessMapAsGloss) {
     write("old.json", R"({"model": "openpbr", "specular_roughness": "rough.exr"})");
     const Json gloss =
         convert("blinn_phong --to old.json --free color -o new.json")["material"]["gloss"];
-    EXPECT_EQ(gloss["texture"], "new.maps/gloss.png");
+    EXPECT_EQ(gloss["texture"], "new.json.maps/gloss.png");
     // 2 / roughness^4 - 2, in the middle of the third texel.
-    const Image baked = read_image("new.maps/gloss.png").image;
+    const Image baked = read_image("new.json.maps/gloss.png").image;
     const double share = baked.at(baked.width * 5 / 16, 0).rgb.x;
     EXPECT_NEAR(std::lerp(gloss["low"].get<double>(), gloss["tint"].get<double>(), share), 76, 2);
 }

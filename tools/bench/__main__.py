@@ -16,6 +16,7 @@ from bench.tables import (
     defaults,
     diff,
     error,
+    fit,
     frames,
     jobs,
     loading,
@@ -39,6 +40,8 @@ TABLES: dict[str, Callable[[Setup], None]] = {
     "flicker": look.flicker_table,
     "noise": look.noise_table,
     "diff": diff.diff_table,
+    "fit": fit.fit_table,
+    "recovery": fit.recovery_table,
 }
 TABLES_OF_TWO_BUILDS: dict[str, Callable[[Setup, Matprev], None]] = {
     "defaults": defaults.defaults_table,

@@ -22,7 +22,8 @@ public:
         for (const auto add :
              {add_render_commands, add_view_command, add_compare_command, add_batch_command,
               add_regression_commands, add_check_command, add_models_command, add_plot_command,
-              add_fit_command, add_import_command, add_export_command, add_examples_command, add_schema_command, add_completion_command})
+              add_fit_command, add_import_command, add_export_command, add_examples_command,
+              add_schema_command, add_completion_command})
             add(commands_);
     }
 

@@ -30,7 +30,8 @@ Port constant(const Rgb& value, const ParamInfo& info) {
 
 class DocumentWriter {
 public:
-    DocumentWriter(const Subject& material, const fs::path& output, Baker& baker, Warnings& warnings)
+    DocumentWriter(const Subject& material, const fs::path& output, Baker& baker,
+                   Warnings& warnings)
         : material_(material.spec),
           baker_(baker),
           warnings_(warnings),
@@ -145,8 +146,9 @@ Exported export_material(const Renderer& renderer, const Request& material, cons
         const Request start{.file = "openpbr", .content = literal(R"({"model": "openpbr"})")};
         const Fit& found = exported.fit.emplace(
             fit(source, {.start = start, .target = material, .output = output}, listener));
-        warnings.push_back(fmt::format("{}: a {} material is not OpenPBR, so it was fitted first: {}",
-                                       material.file.string(), model, describe(found)));
+        warnings.push_back(
+            fmt::format("{}: a {} material is not OpenPBR, so it was fitted first: {}",
+                        material.file.string(), model, describe(found)));
         exported.maps = found.maps;
         source = loaded(source, {.file = material.file, .content = found.material});
     }

@@ -36,9 +36,11 @@ public:
         if (!is_new && depth <= deepest->second) return true;
         deepest->second = depth;
         return depth < max_depth && has_node_for(node) &&
-               std::ranges::all_of(operands_of(node), [&](uint32_t operand) {
-                   return operand == 0 || can_translate(operand, depth + 1);
-               });
+               std::ranges::all_of(
+                   operands_of(node),
+                   [&](uint32_t operand) {
+                       return operand == 0 || can_translate(operand, depth + 1);
+                   });
     }
 
     Port port(uint32_t id) {
@@ -100,10 +102,10 @@ private:
         if (node.op == Op::channel)
             return in[0].type == "float" ? in[0] : nodes_.extract(in[0], node.immediate);
         const bool is_solid = node.op != Op::texture && (node.immediate & Noise::solid) != 0;
-        const Port at =
-            is_solid
-                ? nodes_.add("combine3", "vector3", {{"in1", in[0]}, {"in2", in[1]}, {"in3", in[2]}})
-                : nodes_.add("combine2", "vector2", {{"in1", in[0]}, {"in2", in[1]}});
+        const Port at = is_solid
+                            ? nodes_.add("combine3", "vector3",
+                                         {{"in1", in[0]}, {"in2", in[1]}, {"in3", in[2]}})
+                            : nodes_.add("combine2", "vector2", {{"in1", in[0]}, {"in2", in[1]}});
         if (node.op == Op::texture) {
             const auto& [texture, kind] = owner_.textures[node.immediate];
             const Port texel = nodes_.image(texture, kind == ParamKind::color, true, at);
@@ -114,8 +116,10 @@ private:
         NodeGraph::Inputs inputs{{is_solid ? "position" : "texcoord", at}};
         const char* category = node.op == Op::perlin ? "noise" : "cellnoise";
         if (node.op == Op::cell_noise && has_three) {
-            // Only this node shows three numbers of a cell.
+            // Only this node shows three numbers of a cell, and only away from its edges.
             category = "worleynoise";
+            inputs[0].second =
+                binary("add", nodes_.add("floor", at.type, {{"in", at}}), number(0.5f));
             inputs.insert(inputs.end(), {{"jitter", number(0)}, {"style", {"integer", "1"}}});
         }
         return nodes_.add(fmt::format("{}{}d", category, is_solid ? 3 : 2),
@@ -131,19 +135,21 @@ private:
         const bool to_world = input < InputRegister::world_to_object;
         const uint32_t row = input % 12 / 4, column = input % 4;
         const Rgb axis(float(column == 0), float(column == 1), float(column == 2));
-        return nodes_.extract(nodes_.add(column < 3 ? "transformvector" : "transformpoint", "vector3",
-                                         {{"in", triple("vector3", axis)},
-                                          {"fromspace", {"string", to_world ? "object" : "world"}},
-                                          {"tospace", {"string", to_world ? "world" : "object"}}}),
-                              row);
+        return nodes_.extract(
+            nodes_.add(column < 3 ? "transformvector" : "transformpoint", "vector3",
+                       {{"in", triple("vector3", axis)},
+                        {"fromspace", {"string", to_world ? "object" : "world"}},
+                        {"tospace", {"string", to_world ? "world" : "object"}}}),
+            row);
     }
 
     Port input(uint32_t index) {
         if (index < InputRegister::eye) return matrix_entry(index);
         if (index == InputRegister::facing) return number(1);
         if (index < InputRegister::facing) {
-            return nodes_.extract(binary("subtract", in_world("position"), in_world("viewdirection")),
-                                  index - InputRegister::eye);
+            return nodes_.extract(
+                binary("subtract", in_world("position"), in_world("viewdirection")),
+                index - InputRegister::eye);
         }
         const uint32_t member = index - InputRegister::point;
         if (member >= Member::color)
@@ -172,8 +178,9 @@ private:
 }  // namespace
 
 std::optional<Port> add_expression(NodeGraph& nodes, const Expression& expression, ParamKind kind) {
-    const Values* local =
-        kind == ParamKind::direction ? expression.owner->in_tangent_space(expression.values) : nullptr;
+    const Values* local = kind == ParamKind::direction
+                              ? expression.owner->in_tangent_space(expression.values)
+                              : nullptr;
     const Values& values = local != nullptr ? *local : expression.values;
     Translator translator(nodes, *expression.owner);
     if (!std::ranges::all_of(values, [&](Value x) { return translator.can_translate(x.id); }))

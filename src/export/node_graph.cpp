@@ -33,8 +33,8 @@ pugi::xml_node add_input(pugi::xml_node node, std::string_view name, const Port&
 Port NodeGraph::add(const std::string& category, const std::string& type, const Inputs& inputs) {
     std::string key = fmt::format("{} {}", category, type);
     for (const auto& [name, port] : inputs) key += fmt::format("\n{} {}", name, port.text);
-    const auto [entry, is_new] =
-        known_.try_emplace(key, Port{type, fmt::format("{}_{}", category, known_.size() + 1), true});
+    const auto [entry, is_new] = known_.try_emplace(
+        key, Port{type, fmt::format("{}_{}", category, known_.size() + 1), true});
     if (!is_new) return entry->second;
     pugi::xml_node node = graph_.append_child(category.c_str());
     node.append_attribute("name") = entry->second.text.c_str();
@@ -57,16 +57,19 @@ Port NodeGraph::image(const TextureSpec& texture, bool is_color, bool with_alpha
                       std::optional<Port> at) {
     Encoding encoding = texture.encoding;
     if (encoding == Encoding::automatic)
-        encoding = is_color && header_of(texture, disk_).integer() ? Encoding::srgb : Encoding::linear;
+        encoding =
+            is_color && header_of(texture, disk_).integer() ? Encoding::srgb : Encoding::linear;
     // Only colours have a colour space.
     const bool has_space = is_color || encoding != Encoding::linear;
-    const std::string type = fmt::format("{}{}", has_space ? "color" : "vector", with_alpha ? 4 : 3);
+    const std::string type =
+        fmt::format("{}{}", has_space ? "color" : "vector", with_alpha ? 4 : 3);
     Inputs inputs{{"file", {"filename", relative_name(texture.file, holder_)}}};
     constexpr std::array spaces{"", "srgb_texture", "lin_rec709", "acescg"};  // As in Encoding.
     if (has_space) inputs.emplace_back("colorspace", Port{"", spaces.at(size_t(encoding))});
 
     const auto place = [&](const char* category, Float2 amount) {
-        at = add(category, "vector2", {{"in1", at ? *at : add("texcoord", "vector2")}, {"in2", pair(amount)}});
+        at = add(category, "vector2",
+                 {{"in1", at ? *at : add("texcoord", "vector2")}, {"in2", pair(amount)}});
     };
     if (texture.tiling != Float2{1, 1}) place("multiply", texture.tiling);
     if (texture.offset != Float2()) place("add", texture.offset);
@@ -102,8 +105,9 @@ Port NodeGraph::textured(const ParamSpec& value, const ParamInfo& info) {
         if (is_color) port = add("convert", "color3", {{"in", port}});
     }
     const auto apply = [&](const char* category, const Rgb& amount) {
-        port = add(category, port.type,
-                   {{"in1", port}, {"in2", is_color ? triple("color3", amount) : number(amount.x)}});
+        port =
+            add(category, port.type,
+                {{"in1", port}, {"in2", is_color ? triple("color3", amount) : number(amount.x)}});
     };
     if (value.constant - value.low != Rgb(1)) apply("multiply", value.constant - value.low);
     if (value.low != Rgb()) apply("add", value.low);

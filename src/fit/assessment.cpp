@@ -51,10 +51,10 @@ void assess(std::span<const Comparison::Outcome> outcomes, Fit& fit) {
 }
 
 std::string describe(const Fit& fit) {
-    return fmt::format("{}, with an error of {:.1f} levels of 255 and {:.0f} at worst",
-                       fit.verdict == Verdict::match ? "a match"
-                                                     : verdict_names.at(size_t(fit.verdict)),
-                       fit.mismatch.error, fit.mismatch.worst);
+    return fmt::format(
+        "{}, with an error of {:.1f} levels of 255 and {:.0f} at worst",
+        fit.verdict == Verdict::match ? "a match" : verdict_names.at(size_t(fit.verdict)),
+        fit.mismatch.error, fit.mismatch.worst);
 }
 
 Warnings reservations(const Fit& fit, bool is_to_image) {

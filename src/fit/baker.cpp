@@ -30,15 +30,17 @@ struct Line {
             xy += a * b;
             yy += b * b;
         }
-        xx = max_each(xx - sum_x * sum_x / count, Double3(1e-7 * count));
+        // Where x is the same throughout, the line goes through the origin.
+        const Double3 prior(1e-7 * count), ratio = xy / (xx + prior);
+        xx = xx - sum_x * sum_x / count;
         xy = xy - sum_x * sum_y / count;
         yy = yy - sum_y * sum_y / count;
-        const Double3 slope = xy / xx;
+        const Double3 slope = (xy + prior * ratio) / (xx + prior);
         mean = Rgb(sum_y / count);
         low = Rgb((sum_y - slope * sum_x) / count);
         high = low + Rgb(slope);
         spread = sqrt(max(max_component(yy), 0.0) / count);
-        left = sqrt(max(max_component(yy - slope * xy), 0.0) / count);
+        left = sqrt(max(max_component(yy - slope * (xy * 2.0 - slope * xx)), 0.0) / count);
     }
 
     Rgb mean, low, high;
@@ -127,7 +129,7 @@ Baker::Baker(const Kernel& kernel, const MaterialSpec& material, MapFolder& maps
 }
 
 Image Baker::show(const MaterialSpec& material, Layer layer, int side, int samples,
- std::vector<LightSpec> lights) {
+                  std::vector<LightSpec> lights) {
     constexpr double distance = 100;
     SceneSpec spec;
     ObjectSpec& square = spec.objects.emplace_back();
@@ -190,7 +192,8 @@ std::optional<ParamSpec> Baker::hidden_normal_map() {
     Image slopes(test_side, test_side);
     for (const Double3& axis : {Double3(0, 1, 0), Double3(-1, 0, 0)}) {
         const auto lit = [&](double angle) {
-            return show(material_, Layer::picture, test_side, 4, {{.frame = rotation(axis, angle), .image = {}}});
+            return show(material_, Layer::picture, test_side, 4,
+                        {{.frame = rotation(axis, angle), .image = {}}});
         };
         const Image toward = lit(degrees), away = lit(-degrees);
         for (size_t i = 0; i < slopes.pixels.size(); ++i) {
@@ -220,9 +223,10 @@ Field Baker::parameter(std::string_view name) {
     return {[this, info](int side) {
         const ParamSpec& value = material_[info.name];
         // The square has only one place, one view and no vertex colours.
-        const uint32_t lost = info.kind == ParamKind::direction ? Uses::eye | Uses::color : ~Uses::uv;
-        const std::string warning = fmt::format(
-            "{} depends on more than UV, so it is taken from a flat square", info.name);
+        const uint32_t lost =
+            info.kind == ParamKind::direction ? Uses::eye | Uses::color : ~Uses::uv;
+        const std::string warning =
+            fmt::format("{} depends on more than UV, so it is taken from a flat square", info.name);
         if ((uses_of(value) & lost & ~Uses::facing) != 0 && !contains(warnings_, warning))
             warnings_.push_back(warning);
         Image image = show(value, info.kind, side);
@@ -244,11 +248,12 @@ Field Baker::emission() {
 
 Field Baker::opacity() {
     return {[this](int side) {
-        // Rays pass through at random, so a smooth value takes many of them.
-        Image image = show(material_, Layer::mask, side, side == test_side ? 256 : 8);
-        for (Rgba& pixel : image.pixels) pixel = {Rgb(pixel.alpha), 1};
-        return image;
-    }, 0.05};
+                // Rays pass through at random, so a smooth value takes many of them.
+                Image image = show(material_, Layer::mask, side, side == test_side ? 256 : 8);
+                for (Rgba& pixel : image.pixels) pixel = {Rgb(pixel.alpha), 1};
+                return image;
+            },
+            0.05};
 }
 
 std::vector<ParamSpec> Baker::candidates(ParamKind kind) const {
@@ -258,7 +263,8 @@ std::vector<ParamSpec> Baker::candidates(ParamKind kind) const {
         texture.normal_map = kind == ParamKind::direction;
         if (kind != ParamKind::number) all.push_back({Rgb(1), texture});
         if (kind == ParamKind::direction) continue;
-        for (const Channel channel : {Channel::red, Channel::green, Channel::blue, Channel::alpha}) {
+        for (const Channel channel :
+             {Channel::red, Channel::green, Channel::blue, Channel::alpha}) {
             texture.channel = channel;
             all.push_back({Rgb(1), texture});
         }
@@ -323,10 +329,12 @@ ParamSpec Baker::to_parameter(const Field& field, const ParamInfo& info) {
     if (is_number) texture.channel = Channel::red;
 
     const auto repeats = [](const TextureSpec& own) {
-        return !has_tiles(own.file) && own.tiling == Float2{floor(own.tiling.x), floor(own.tiling.y)};
+        return !has_tiles(own.file) &&
+               own.tiling == Float2{floor(own.tiling.x), floor(own.tiling.y)};
     };
     if (!std::ranges::all_of(textures_, repeats))
-        warnings_.push_back(fmt::format("{} is right only for UVs from 0 to 1", texture.file.string()));
+        warnings_.push_back(
+            fmt::format("{} is right only for UVs from 0 to 1", texture.file.string()));
     return baked;
 }
 

@@ -45,7 +45,7 @@ public:
 
 private:
     Image show(const MaterialSpec& material, Layer layer, int side, int samples = 4,
- std::vector<LightSpec> lights = {});
+               std::vector<LightSpec> lights = {});
     Image show(const ParamSpec& parameter, ParamKind kind, int side);
     std::optional<ParamSpec> hidden_normal_map();
     std::vector<ParamSpec> candidates(ParamKind kind) const;

@@ -10,11 +10,13 @@
 namespace matprev {
 namespace {
 
-/// Ceres wants r and J, but steps by J'J, J'r and r'r alone. So it gets the least that has those: with
-/// J'J = L L', the Jacobian L', the residuals L^-1 J'r, and one more for the rest of the length.
+/// Ceres wants r and J, but steps by J'J, J'r and r'r alone. So it gets the least that has those:
+/// with J'J = L L', the Jacobian L', the residuals L^-1 J'r, and one more for the rest of the
+/// length.
 class Cost : public ceres::CostFunction {
 public:
-    explicit Cost(const LeastSquares& problem) : problem_(problem), size_(int(problem.start.size())) {
+    explicit Cost(const LeastSquares& problem)
+        : problem_(problem), size_(int(problem.start.size())) {
         set_num_residuals(size_ + 1);
         mutable_parameter_block_sizes()->push_back(size_);
     }

@@ -9,7 +9,7 @@ namespace matprev {
 struct Observation {
     std::string label;
     double degrees = 0;
-    Image target;  ///< Display values. Alpha says how much each pixel counts.
+    Image target;             ///< Display values. Alpha says how much each pixel counts.
     bool is_clipped = false;  ///< A value of 1 stands for all that is brighter.
 };
 

@@ -66,8 +66,9 @@ private:
 
     void write(std::string_view name, const ParamSpec& value) {
         const ParamInfo& info = to_.info_of(name);
-        const bool is_default = info.kind == ParamKind::direction ||
-                                (value.constant == info.fallback && material_.find(name) == nullptr);
+        const bool is_default =
+            info.kind == ParamKind::direction ||
+            (value.constant == info.fallback && material_.find(name) == nullptr);
         if (!takes(name) || (!value.varies() && is_default)) return;
         const Place place = Place::named("fit");
         const Node image =
@@ -167,17 +168,16 @@ private:
 
     void openpbr_to_classic() {
         const bool to_unlit = to_.model->text.name == "unlit", shines = has(to_, "specular");
-        derive("color",
-               {"base_color", "base_weight", "base_metalness", "emission_color",
-                "emission_luminance"},
-               [&](Inputs in) {
-                   const Rgb body = in[0] * in[1] * (shines ? 1 - in[2].x : 1);
-                   return to_unlit ? body + in[3] * in[4] / nits_at_white : body;
-               });
-        derive("specular", {"base_color", "base_metalness", "specular_weight", "specular_color"},
-               [](Inputs in) {
-                   return mix(in[3] * dielectric_reflectance, in[0], in[1].x) * in[2];
-               });
+        derive(
+            "color",
+            {"base_color", "base_weight", "base_metalness", "emission_color", "emission_luminance"},
+            [&](Inputs in) {
+                const Rgb body = in[0] * in[1] * (shines ? 1 - in[2].x : 1);
+                return to_unlit ? body + in[3] * in[4] / nits_at_white : body;
+            });
+        derive(
+            "specular", {"base_color", "base_metalness", "specular_weight", "specular_color"},
+            [](Inputs in) { return mix(in[3] * dielectric_reflectance, in[0], in[1].x) * in[2]; });
         const float factor = half_vector_gloss_per_unit(to_);
         derive("gloss", {"specular_roughness"}, [&](Inputs in) {
             const auto [low, high] = to_.info_of("gloss").range;

@@ -208,7 +208,8 @@ private:
                 before[setting.key].varies())
                 return {};
             varied.material.set(setting.key, setting);
-            std::erase_if(varied.unknowns, [&](const Unknown& old) { return old.path == setting.key; });
+            std::erase_if(varied.unknowns,
+                          [&](const Unknown& old) { return old.path == setting.key; });
         }
         const MaterialSpec after = read(varied.material);
         for (const Unknown& old : guess.unknowns) {
@@ -271,7 +272,7 @@ private:
     Setting setting_;
     Guess guess_;
     Words free_, free_in_scene_;
-    Words pinned_;  ///< By --set.
+    Words pinned_;                         ///< By --set.
     bool has_shaders_normal_map_ = false;  ///< Its strength is only an estimate.
     Fit result_;
 };

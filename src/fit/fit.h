@@ -17,9 +17,9 @@ enum class Verdict : uint8_t { match, approximate, poor };
 inline constexpr std::array<std::string_view, 3> verdict_names{"match", "approximate", "poor"};
 
 struct Fit {
-    Node material;                 ///< Its paths are relative to where they were written.
-    std::vector<Unknown> values;   ///< All that were free.
-    Mismatch mismatch;             ///< Over all views.
+    Node material;                ///< Its paths are relative to where they were written.
+    std::vector<Unknown> values;  ///< All that were free.
+    Mismatch mismatch;            ///< Over all views.
     Verdict verdict = Verdict::poor;
     std::vector<Undetermined> undetermined{};
     fs::path picture{};

@@ -174,7 +174,8 @@ void Guess::free(const std::string& path, const MaterialSpec& spec) {
     const bool is_end = is_map && steps.size() == 2 && (steps[1] == "tint" || steps[1] == "low");
     if (const Property* property = find_property(spec, steps)) {
         add(of_property(path, *property));
-    } else if (info != nullptr && info->kind <= ParamKind::number && (steps.size() == 1 || is_end)) {
+    } else if (info != nullptr && info->kind <= ParamKind::number &&
+               (steps.size() == 1 || is_end)) {
         const ParamSpec& value = spec.parameters[size_t(info - spec.model->parameters.data())];
         if (value.computed) {
             throw Error(fmt::format("--free {}: a graph or a shader computes this", path));
@@ -230,7 +231,8 @@ Guess Guess::at(std::span<const double> x) const {
     auto next = x.begin();
     for (Unknown& unknown : moved.unknowns) {
         for (double& value : unknown.values)
-            value = std::clamp(unknown.from_working(*next++), unknown.range.low, unknown.range.high);
+            value =
+                std::clamp(unknown.from_working(*next++), unknown.range.low, unknown.range.high);
     }
     return moved;
 }

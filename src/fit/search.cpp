@@ -40,7 +40,7 @@ Matrix columns_at(Comparison& comparison, const Guess& guess, Effort effort) {
     const std::vector<Range> bounds = guess.bounds();
     Matrix columns;
     for (const Unknown& unknown : guess.unknowns) {
-        const double step = unknown.scale == Unknown::Scale::logarithmic ? 0.1 : 0.05;
+        constexpr double step = 0.05;
         // A picture is nearly linear in a colour, so one side will do.
         const bool is_central = unknown.values.size() == 1;
         for (size_t part = 0; part < unknown.values.size(); ++part) {
@@ -225,8 +225,8 @@ void eliminate(Matrix& products, size_t k) {
 
 std::vector<Undetermined> find_undetermined(const Guess& guess, const Matrix& whole) {
     // A number is determined if a unit of it changes the picture by a level, and if the others
-    // together cannot imitate all but a twentieth of that change.
-    constexpr double least_change = 1, least_own_share = 1.0 / 20;
+    // together cannot imitate all but a tenth of that change.
+    constexpr double least_change = 1, least_own_share = 0.1;
     Words paths;
     for (const Unknown& unknown : guess.unknowns)
         paths.insert(paths.end(), unknown.values.size(), unknown.path);

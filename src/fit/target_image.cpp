@@ -48,7 +48,8 @@ void TargetImage::adopt_view(const Node& scene, Setting& setting) const {
 void TargetImage::add_to(Comparison& comparison, Setting setting, int width, int height) const {
     Image light = stored_.image;
     for (Rgba& pixel : light.pixels)
-        pixel = stored_.integer() ? from_display(pixel) : Rgba{pixel.rgb * pixel.alpha, pixel.alpha};
+        pixel =
+            stored_.integer() ? from_display(pixel) : Rgba{pixel.rgb * pixel.alpha, pixel.alpha};
     // The standard view gives a PNG's own values back.
     Image values = to_compared_values(resample(light, width, height), View());
     if (!stored_.integer()) {

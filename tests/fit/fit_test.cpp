@@ -20,9 +20,10 @@ protected:
 
     /// A material alone, under one light, which leaves little noise.
     static Json convert(const std::string& arguments, int status = 0) {
-        return run(fmt::format("fit {} --shape sphere --size 16 --set pedestal=false --set 'lights=[{}]'",
-                               arguments, R"({"type": "directional", "from": [1, 1, 2]})"),
-                   status);
+        return run(
+            fmt::format("fit {} --shape sphere --size 16 --set pedestal=false --set 'lights=[{}]'",
+                        arguments, R"({"type": "directional", "from": [1, 1, 2]})"),
+            status);
     }
 
     static Rgb color(const Json& list) {
@@ -37,7 +38,8 @@ protected:
     }
 
     static void write_ramp(const fs::path& file) {
-        write_texture(file, 8, 8, [](int x, int y) { return Rgb(float(x + 1), float(y + 1), 4) / 9; });
+        write_texture(file, 8, 8,
+                      [](int x, int y) { return Rgb(float(x + 1), float(y + 1), 4) / 9; });
     }
 };
 
@@ -51,7 +53,8 @@ TEST_F(Fitting, RecoversAFormulaFromAClippedPictureWithABlemishMasked) {
         return is_blemish(x) ? Rgb(0, 0, 1) : min_each(encode_srgb(blinn(x, y, body, 12)), Rgb(1));
     });
     write_texture("mask.png", 50, 50, [&](int x, int /*y*/) { return Rgb(float(!is_blemish(x))); });
-    const std::string fit = "fit scene.json --to shot.png --free color,gloss --samples 8 -o a/b.json";
+    const std::string fit =
+        "fit scene.json --to shot.png --free color,gloss --samples 8 -o a/b.json";
 
     const Json report = run(fit + " --mask mask.png");
     EXPECT_EQ(report["verdict"], "match");
@@ -69,8 +72,9 @@ TEST_F(Fitting, RecoversAFormulaFromAClippedPictureWithABlemishMasked) {
 TEST_F(Fitting, TakesTheViewThatAPictureRecords) {
     write("scene.json", TestScene{.material = R"({"model": "lambert", "color": 0.3})"}.json());
     run("render scene.json --size 24 --samples 4 --seed 5 --view filmic --exposure 2 -o shot.png");
-    const Json report = run(
-        "fit scene.json --set objects.0.material.color=1 --to shot.png --samples 8 -o new.json");
+    const Json report =
+        run("fit scene.json --set objects.0.material.color=1 --to shot.png --free color "
+            "--samples 8 -o new.json");
     EXPECT_TRUE(near(color(report["values"]["color"]), Rgb(0.3f), 0.003));
 }
 
@@ -80,7 +84,7 @@ TEST_F(Fitting, NamesWhatTheTargetDoesNotDetermine) {
     const std::string fit = "fit scene.json --to shot.exr --samples 8 -o new.json --free ";
     EXPECT_EQ(run(fit + "color,gloss")["undetermined"], Json::array({"gloss"}));
     const Json traded = run(fit + "color,lights.0.intensity");
-    EXPECT_EQ(traded["undetermined"], Json::array({"color", "lights.0.intensity"}));
+    EXPECT_EQ(traded["undetermined"], Json::array({"lights.0.intensity", "color"}));
     EXPECT_TRUE(mentions(traded["warnings"].dump(), {"lights.0.intensity can make up"}));
 }
 
@@ -162,7 +166,8 @@ TEST_F(Fitting, AnExportRendersAsItsMaterialDoes) {
         const Json report = run(fmt::format("export {} -o 'out/1 new.mtlx'", input));
         EXPECT_EQ(report["warnings"], Json::array());
         EXPECT_EQ(report["maps"], Json::array());
-        EXPECT_LT(levels_between(render_file(input, small), render_file("out/1 new.mtlx", small)), 0.5);
+        EXPECT_LT(levels_between(render_file(input, small), render_file("out/1 new.mtlx", small)),
+                  0.5);
     }
     EXPECT_TRUE(mentions(read_text("out/1 new.mtlx", 1), {R"(<surfacematerial name="M_1_new")"}));
     EXPECT_TRUE(mentions(run("export graph.mtlx -o graph.mtlx", 2)["error"].dump(), {"inputs"}));

@@ -74,7 +74,7 @@ Polygons make_head(int segments) {
 /// A ring that cradles the head, and thins toward its rim.
 void add_foot(int segments, Polygons& polygons) {
     constexpr double edge = 0.014, bore = 0.42, seat_degrees = 145, steep = 58, shallow = 12;
-    const Double2 seat = Double2{0, head_height} + polar(1 + gap + edge, seat_degrees);
+    const Double2 seat = Double2{0, head_height} + polar(1 + gap / 2 + edge, seat_degrees);
     // A cove runs from the seat down to the rim, and touches both.
     const Double2 fall = polar(1, steep) - polar(1, shallow);
     const double cove = (edge - seat.y) / fall.y;

@@ -88,7 +88,8 @@ Mesh make_cloth(int segments) {
         const double turns = double(column % columns) / columns, down = 1 - double(row) / rows;
         const Double3 along = drape(turns + step, down) - drape(turns - step, down);
         const Double3 up = drape(turns, down - step) - drape(turns, down + step);
-        const Double2 flat = polar(0.8 * down, 360 * turns);
+        // The texture lies flat around the top, and gets finer toward the hem to keep its shape.
+        const Double2 flat = polar(down * (0.7 + 0.5 * square(down)), 360 * turns);
         polygons.positions.push_back(drape(turns, down));
         polygons.normals.emplace_back(row == rows ? Double3(0, 1, 0) : normalize(cross(along, up)));
         polygons.uvs.push_back({float(0.5 - flat.x), float(1 + flat.y)});

@@ -125,9 +125,7 @@ Layout lay_out(const SceneSpec& scene, std::vector<PlacedObject> objects) {
 
     Layout layout;
     layout.pivot = scene.turntable.pivot.value_or(target);
-    layout.material_units = scene.sized_like_ball
-                                ? ball_size / max(2 * max_component(bounds.half_size()), 1e-30)
-                                : scene.material_units;
+    layout.size = max(2 * max_component(bounds.half_size()), 1e-30);
     if (scene.pedestal || scene.shadow_catcher) {
         layout.pedestal = pedestal_under(objects, bounds, layout.pivot);
         objects.push_back({Geometry::disc, nullptr,

@@ -19,8 +19,7 @@ struct Layout {
     Double3 pivot;  ///< The turntable's axis rises through this point.
     std::optional<Transform> pedestal;
     double unit = 1;  ///< The length that becomes 1 in the kernel.
-    double material_units =
-        1;  ///< How many of a material's units of length make one of the scene's.
+    double size = 2;  ///< The longest side of the box around the objects.
 };
 
 /// Places the pedestal and, unless the scene does, a camera that cuts nothing off at any angle.

@@ -72,6 +72,7 @@ void Scene::set_materials(const SceneSpec& spec, const Assets& assets) {
         view.cutout = view.camera_only = true;
         view.subject = !overlay.placed.backdrop;
     }
+    material_units_ = spec.sized_like_ball ? ball_size / layout_.size : spec.material_units;
     if (layout_.pedestal && spec.shadow_catcher) {
         add_shadow_catcher(*layout_.pedestal);
     } else if (layout_.pedestal) {
@@ -243,7 +244,7 @@ Frame Scene::frame(double degrees) const {
     view.bounce_cache.radius =
         float(0.5 * depth * pixel * sqrt(double(settings_.width) * settings_.height));
     view.origin = Float3(camera.origin);
-    view.material_unit = float(layout_.unit * layout_.material_units);
+    view.material_unit = float(layout_.unit * material_units_);
     view.unit = float(layout_.unit);
     view.camera = Transform{camera.x * pixel, camera.y * pixel, camera.z, {}}.rounded();
     // Samples cover the pixel between them, so each needs only its share.

@@ -96,7 +96,7 @@ private:
     KernelApi kernel_;
     Cache& cache_;
     RenderSettings settings_;
-    double fov_degrees_;
+    double fov_degrees_, material_units_ = 1;
     Spin spin_;
     Materials materials_;
     Lighting lighting_;

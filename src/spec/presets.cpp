@@ -6,11 +6,14 @@ namespace matprev {
 
 std::span<const Preset> presets() {
     static const std::vector<Preset> all{
+        // A white Lambert surface shows about 1 where it is brightest. The key light stands against
+        // the dark ceiling, where the haze of a nearly smooth surface shows. The dark panels give
+        // glass and metal an outline, and the window at the back lights what is translucent.
         {.name = "studio",
          .zenith = Rgb(0.03f),
          .horizon = Rgb(0.46f),
          .nadir = Rgb(0.52f),
-         .key_lights = {{-50, 48, 8, Rgb(0.48f)}},
+         .key_lights = {{-50, 48, 8, Rgb(0.52f)}},
          .panels = {{-104, 28, 48, 50, 1, 1, 1.5f},
                     {2, 23, 54, 40, 3, 2, 1.4f},
                     {84, 22, 40, 40, 1, 1, 0.04f},

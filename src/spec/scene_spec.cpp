@@ -261,7 +261,8 @@ double CameraSpec::zoomed_fov_degrees() const {
 }
 
 bool SceneSpec::uses_stage() const {
-    return pedestal || std::ranges::count(objects, Shape::ball, &ObjectSpec::shape) > 0 ||
+    return pedestal || sized_like_ball ||
+           std::ranges::count(objects, Shape::ball, &ObjectSpec::shape) > 0 ||
            std::ranges::count(lights, &presets().front(), &LightSpec::preset) > 0;
 }
 

@@ -76,7 +76,8 @@ TEST(Shapes, TexelsAreUprightAndSquareOnTheFrontOfTheBall) {
     for (const auto& [indices, slot] : ball.triangles) {
         const Vertex &a = ball.vertices[indices[0]], &b = ball.vertices[indices[1]],
                      &c = ball.vertices[indices[2]];
-        if (a.position.z < 0.6f || a.position.x > 0 || abs(a.position.y) > 0.5f) continue;
+        if (min(a.position.z, a.normal.z) < 0.6f || a.position.x > 0 || abs(a.position.y) > 0.5f)
+            continue;
         const Float3 first = b.position - a.position, second = c.position - a.position;
         const float area = (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v);
         const Float3 along_u = (first * (c.v - a.v) - second * (b.v - a.v)) / area;

@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 
 #include "image/read.h"
+#include "image/write.h"
 #include "regression/gate_fixture.h"
 #include "render/kernel.h"
 
@@ -40,6 +41,24 @@ TEST_F(Gate, NoisePassesAndSmallChangesFail) {
     write("looks/shiny/jade.json", R"({"model": "phong", "color": 0.2, "gloss": 33})");
     EXPECT_EQ(test(1, "--seed 6").at("cases").at(0).at("changes"),
               Json::parse(R"([{"key": "gloss", "before": "30", "after": "33"}])"));
+}
+
+TEST_F(Gate, AReferenceOnAnEarlierStageIsToldFromAChangedMaterial) {
+    write("own/floor.json",
+          R"({"objects": [{"shape": "plane"}], "lights": [{"type": "ambient"}]})");
+    const auto message = [](const std::string& input, const Metadata& metadata) {
+        write_image(("refs" / fs::path(input).stem()).string() + ".exr", Image(8, 8), metadata);
+        return test(1, "--size 8", input).at("cases").dump();
+    };
+    fs::create_directory("refs");
+    const Metadata earlier{{"matprev.version", "0.2.0"}};
+    EXPECT_TRUE(mentions(message("looks/clay.json", earlier), {"stage"}));
+    EXPECT_FALSE(mentions(message("own/floor.json", earlier), {"stage"}));
+    EXPECT_FALSE(mentions(message("looks/clay.json", {}), {"stage"}));
+
+    establish("--size 8");
+    write("looks/clay.json", R"({"model": "lambert"})");
+    EXPECT_FALSE(mentions(test(1, "--size 8").at("cases").dump(), {"stage"}));
 }
 
 TEST_F(Gate, AnEditedTextureIsFoundAndNamed) {

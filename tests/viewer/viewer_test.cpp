@@ -305,7 +305,7 @@ TEST_F(View, InABrowserASliderChangesThePictureAndTheFile) {
     start(markup + ".json");
     Browser browser;
     browser.call("Page.navigate", {{"url", viewer().url()}});
-    const std::string middle = "byId('picture').getContext('2d').getImageData(16, 8, 1, 1).data";
+    const std::string middle = "byId('picture').getContext('2d').getImageData(12, 13, 1, 1).data";
     ASSERT_TRUE(browser.sees(fmt::format("{0}[0] > 100 && {0}[1] < 50", middle)));
 
     const char* slider = R"([data-key="desaturate"] [type=range])";

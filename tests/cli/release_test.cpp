@@ -169,5 +169,17 @@ TEST_F(Release, TheSceneSchemaHasTheKeysAndChoicesThatAreRead) {
                  R"("type": "rect", "position": [0, 1, 0], )"});
 }
 
+TEST_F(Release, ReferencesAndAReportOfVersion020StillServe) {
+    fs::copy(SOURCE_DIR "/tests/cli/version_0.2.0", ".", fs::copy_options::recursive);
+    const Outcome before = matprev("test looks --references refs --report fresh");
+    EXPECT_EQ(before.status, 1);
+    EXPECT_TRUE(mentions(before.out + before.err,
+                         {"1 passed, 1 changed", "color: [0.2, 0.3, 0.6] -> [0.2, 0.6, 0.3]"}));
+
+    EXPECT_EQ(matprev("approve report").status, 0);
+    const Outcome after = matprev("test looks --references refs --report report");
+    EXPECT_EQ(after.status, 0) << after.out << after.err;
+}
+
 }  // namespace
 }  // namespace matprev

@@ -22,6 +22,9 @@ if(MATPREV_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+option(MATPREV_GROUPED "Compile folders as units, and run each suite of tests in one process" OFF)
+include(cmake/grouped.cmake)
+
 find_package(CLI11 REQUIRED)
 find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
@@ -45,7 +48,15 @@ set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <mutex> 
 target_precompile_headers(matprev_host PRIVATE ${common_headers})
 target_precompile_headers(matprev PRIVATE ${common_headers} <nlohmann/json.hpp>)
 
+if(MATPREV_GROUPED)
+  compile_in_groups(matprev_host "^src/.*/")
+  compile_in_groups(matprev "^src/.*/")
+endif()
+
 if(MATPREV_SANITIZE)
+  # Long functions call their checks instead of repeating them, and so compile a fifth sooner.
+  target_compile_options(matprev_host PUBLIC
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=50>)
   # Optimising the instrumented command line takes longer than running it.
   target_compile_options(matprev PRIVATE -O0)
   # An instrumented function that has everything inlined into it takes minutes to compile.

@@ -27,6 +27,14 @@ add_test(NAME Examples.MatchTheirReferences WORKING_DIRECTORY ${PROJECT_SOURCE_D
   COMMAND matprev test materials --references renders/references --size 48x48 --seed 1
           --report ${PROJECT_BINARY_DIR}/report)
 
+if(MATPREV_GROUPED)
+  compile_in_groups(host_tests "^tests/[^/]*/")
+endif()
+
 foreach(target kernel_tests host_tests)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  if(MATPREV_GROUPED)
+    add_test_suites(${target})
+  else()
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
 endforeach()

@@ -50,15 +50,18 @@ Animation ItemFolder::collect(int frames) const {
 /// batch's own if the batch's frames encode to the same bytes.
 bool ItemFolder::is_made_of_frames(const fs::path& file, int frames) const {
     constexpr size_t riff_header = 8;  // A signature changes the size that WebP keeps here.
+    if (recognised_.contains(file)) return true;
     for (int frame = 1; frame <= frames; ++frame) {
         if (!is_signed(png(frame))) return false;
     }
     try {
         const std::string bytes = read_bytes(file);
-        return frames > 0 && bytes.size() > riff_header &&
-               collect(frames)
-                       .encode(file, default_frame_rate(frames))
-                       .compare(riff_header, bytes.size() - riff_header, bytes, riff_header) == 0;
+        if (frames == 0 || bytes.size() <= riff_header) return false;
+        std::string whole = collect(frames).encode(file, default_frame_rate(frames));
+        if (whole.compare(riff_header, bytes.size() - riff_header, bytes, riff_header) != 0)
+            return false;
+        recognised_[file] = std::move(whole);
+        return true;
     } catch (const Error&) {
         return false;
     }
@@ -104,10 +107,11 @@ void ItemFolder::claim() const {
     for (const char* format : animation_formats) {
         const fs::path file = animation(format);
         if (!is_file(file) || is_signed(file)) continue;
-        if (const auto earlier = read_record(record_file());
-            earlier && is_made_of_frames(file, earlier->frames))
-            collect(earlier->frames)
-                .write(file, default_frame_rate(earlier->frames), animation_signature(*earlier));
+        const auto earlier = read_record(record_file());
+        if (!earlier || !is_made_of_frames(file, earlier->frames)) continue;
+        std::string bytes = std::move(recognised_.extract(file).mapped());
+        add_comment(bytes, extension_of(file), animation_signature(*earlier));
+        write_atomically(file, bytes);
     }
 }
 

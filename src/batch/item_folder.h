@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "batch/record.h"
 #include "image/animation.h"
 #include "render/picture.h"
@@ -52,6 +54,8 @@ private:
 
     const BatchOutputs& outputs_;
     fs::path folder_;
+    /// The unsigned animations that were found to be made of the frames, encoded in full.
+    mutable std::map<fs::path, std::string> recognised_;
 };
 
 }  // namespace matprev

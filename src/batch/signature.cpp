@@ -40,7 +40,17 @@ std::optional<std::string> key_in(const fs::path& frame) {
 }
 
 bool is_signed(const fs::path& file, std::string_view signature) {
-    return is_file(file) && read_bytes(file).find(signature) != std::string::npos;
+    // A frame's signature is in its header, so the first block usually settles it.
+    constexpr std::streamsize block_size = 8192;
+    if (!is_file(file)) return false;
+    std::ifstream stream(file, std::ios::binary);
+    std::string block(block_size, '\0'), window;
+    while (stream.read(block.data(), block_size).gcount() > 0) {
+        window.append(block, 0, size_t(stream.gcount()));
+        if (window.find(signature) != std::string::npos) return true;
+        window.erase(0, window.size() - min(window.size(), signature.size()));
+    }
+    return false;
 }
 
 }  // namespace matprev

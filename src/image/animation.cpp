@@ -54,7 +54,9 @@ std::string to_bytes(uint32_t number, bool big_endian) {
     return bytes;
 }
 
-/// ffmpeg writes comments into MP4 alone, so each format gets the block that its players skip.
+}  // namespace
+
+// ffmpeg writes comments into MP4 alone, so each format gets the block that its players skip.
 void add_comment(std::string& file, const std::string& extension, std::string comment) {
     if (comment.size() % 2 != 0) comment += ' ';
     const auto size = uint32_t(comment.size());
@@ -67,8 +69,6 @@ void add_comment(std::string& file, const std::string& extension, std::string co
         file += to_bytes(size + 8, true) + "free" + comment;
     }
 }
-
-}  // namespace
 
 std::string ffmpeg() {
     const fs::path beside_libraries = library_prefix() / "bin/ffmpeg";

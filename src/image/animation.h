@@ -18,6 +18,9 @@ void require_animation_encoder();
 /// Frames a second at which a whole turn takes three seconds, as far as players allow.
 double default_frame_rate(int frames_in_turn);
 
+/// Adds up to 254 bytes, as they are, at the end of an encoded animation.
+void add_comment(std::string& file, const std::string& extension, std::string comment);
+
 /// Collects frames in a temporary file, and has ffmpeg encode them as a loop.
 class Animation {
 public:
@@ -29,7 +32,6 @@ public:
     std::string encode(const fs::path& file, double frames_per_second) const;
 
     /// Writes atomically, and may be called for several files.
-    /// A `comment` of up to 254 bytes goes at the end of the file, as it is.
     void write(const fs::path& file, double frames_per_second,
                const std::string& comment = {}) const;
 

@@ -1,7 +1,5 @@
 // Images as people save them, limits, and writes that fail.
 
-#include <OpenImageIO/imageio.h>
-
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 #include <tbb/global_control.h>
@@ -9,24 +7,12 @@
 
 #include "fixture.h"
 #include "image/read.h"
+#include "image/store_image.h"
 
 namespace matprev {
 namespace {
 
 struct Inputs : Workspace {
-    /// Stores `at(x, y, channel)`, counted from the corner of the stored pixels.
-    static void store(const char* file, const OIIO::ImageSpec& spec,
-                      const std::function<float(int, int, int)>& at) {
-        std::vector<float> values;
-        for (int y = 0; y < spec.height; ++y) {
-            for (int i = 0; i < spec.width * spec.nchannels; ++i)
-                values.push_back(at(i / spec.nchannels, y, i % spec.nchannels));
-        }
-        const auto output = OIIO::ImageOutput::create(file);
-        ASSERT_TRUE(output->open(file, spec) &&
-                    output->write_image(OIIO::TypeFloat, values.data()) && output->close());
-    }
-
     /// The address sanitizer reserves terabytes, so it runs without the cap.
     static Outcome under_memory_cap(const std::string& arguments) {
 #ifdef __SANITIZE_ADDRESS__
@@ -56,7 +42,7 @@ TEST_F(Inputs, EveryDepthAndLayoutGivesTheSamePixels) {
         OIIO::ImageSpec spec(37, 600, form.channels, form.type);
         spec.tile_width = spec.tile_height = form.tile;
         spec.attribute("oiio:UnassociatedAlpha", 1);
-        store(form.file, spec, level);
+        store_image(form.file, spec, level);
 
         const Image image = read_image(form.file).image;
         ASSERT_EQ(image.pixels.size(), 37 * 600);
@@ -80,8 +66,8 @@ TEST_F(Inputs, AnExrKeepsItsWindowAndFindsItsChannelsByName) {
     spec.x = 5;
     spec.y = -1;
     spec.full_width = spec.full_height = 8;
-    store("part.exr", spec,
-          [](int x, int y, int channel) { return float(100 * y + 10 * x + channel); });
+    store_image("part.exr", spec,
+                [](int x, int y, int channel) { return float(100 * y + 10 * x + channel); });
     const Image image = read_image("part.exr").image;
     ASSERT_EQ(image.pixels.size(), 64);
     EXPECT_TRUE(near(image.at(7, 0).rgb, {120, 121, 122}, 0));

@@ -42,7 +42,7 @@ Image paint_room(const Preset& preset) {
     std::vector<std::vector<Cover>> across(preset.panels.size());
     for (int x = 0; x < width; ++x) {
         const float u = (float(x) + 0.5f) / width;
-        bearings.push_back(Float3(rotation_y(45).vector(lat_long_direction(double(u), 0.5))));
+        bearings.emplace_back(rotation_y(45).vector(lat_long_direction(double(u), 0.5)));
         for (size_t i = 0; i < across.size(); ++i) {
             const Panel& panel = preset.panels[i];
             across[i].emplace_back(std::remainder(360 * u + panel.azimuth, 360.0f), panel.width,

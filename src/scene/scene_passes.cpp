@@ -7,6 +7,8 @@ namespace matprev {
 namespace {
 
 constexpr int sphere_segments = 96;
+/// In sizes of the mesh at rest. Framing a few vertices that fly farther would show nothing.
+constexpr float max_framed_reach = 5;
 
 struct SeparateMesh : TracedMesh {
     std::shared_ptr<const TracedMesh> source;  ///< Kept, since its address is in the cache's key.
@@ -52,6 +54,7 @@ Layout Scene::lay_out_moved(const SceneSpec& spec) const {
     for (const double degrees : {0, 70, 150, 220, 290}) {
         const auto moved = frames.emplace_back(frame(degrees)).moved_meshes();
         for (size_t i = 0; i < moving_.size(); ++i) {
+            if (max_component(moved[i]->mesh.half_size) > max_framed_reach) continue;
             const size_t object = moving_[i].object;
             (degrees == 0 ? shapes[object] : shapes.emplace_back(placed_[object])).mesh =
                 &moved[i]->mesh;

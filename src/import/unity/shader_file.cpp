@@ -30,11 +30,39 @@ std::optional<Pass> find_pass(const Pass& user, const LoadContext& context, int 
     return {};
 }
 
+/// Projects copy Standard to change a state or a default, and the copy runs Unity's own functions.
+/// Returns the shader that such a pass is from.
+std::optional<std::string_view> standard_shader_of(const Pass& pass) {
+    std::string code = lowercase(pass.used);
+    for (const CodeBlock& block : pass.code) code += block.text;
+    const auto has = [&](std::string_view text) { return code.find(text) != std::string::npos; };
+    if (code == "standard/forward") return "Standard";
+    if (code == "standard (specular setup)/forward") return "Standard (Specular setup)";
+    if (!has("\"UnityStandardCore") ||
+        !(has("fragment fragBase") || has("fragment fragForwardBase")))
+        return {};
+    if (has("RoughnessSetup")) return "Autodesk Interactive";
+    return has("SpecularSetup") ? "Standard (Specular setup)" : "Standard";
+}
+
+/// The stand-in's pass, with the culling of the copy. Adds the properties that the copy lacks.
+Pass adopt_standard(std::string_view name, const Pass& copy, ShaderLab& lab) {
+    const ShaderLab stock = read_stock_shader(name);
+    for (const Property& property : stock.properties) {
+        if (lab.find(property.name) == nullptr) lab.properties.push_back(property);
+    }
+    Pass pass = stock.passes.front();
+    pass.cull = copy.cull;
+    return pass;
+}
+
 ShaderLab read_with_used_passes(const fs::path& file, const LoadContext& context) {
     ShaderLab lab = read_shaderlab(file, context.disk);
     if (!lab.purpose.empty()) throw NotForObjects(file, "this shader", lab.purpose);
     for (const Pass& pass : std::exchange(lab.passes, {})) {
-        if (const auto found = pass.used.empty() ? pass : find_pass(pass, context)) {
+        if (const auto standard = standard_shader_of(pass)) {
+            lab.passes.push_back(adopt_standard(*standard, pass, lab));
+        } else if (const auto found = pass.used.empty() ? pass : find_pass(pass, context)) {
             lab.passes.push_back(*found);
         } else {
             lab.warnings.push_back(fmt::format(

@@ -65,7 +65,7 @@ TEST_F(ShaderPasses, TheCameraFramesTheMovedMesh) {
     TestScene scene{.material = material(), .camera = "{}", .render = forward};
     write_passes(pass("", "v.vertex", white));
     const float still = mean(render(scene)).x;
-    write_passes(pass("", "v.vertex * 3.0 + float3(0, 5, 0)", white));
+    write_passes(pass("", "v.vertex * 2.0 + float3(0, 2, 0)", white));
     EXPECT_NEAR(mean(render(scene)).x, still, 0.02);
 }
 
@@ -120,6 +120,21 @@ TEST_F(ShaderPasses, FixedFunctionCommandsStandForAProgram) {
         SetTexture [_Map] { combine texture * primary Double }
         SetTexture [_Map] { constantColor (0, 0, 1, 0.25) combine constant lerp(constant) one - previous } } } })");
     EXPECT_TRUE(near(at(picture(), 0, 0), {0, 0.375f, 1}, 1e-3));
+}
+
+TEST_F(ShaderPasses, ACopyOfStandardIsStandard) {
+    write(
+        "test.shader",
+        R"(Shader "Copy" { Properties { _Color ("", Color) = (1, 0, 0, 1) } SubShader { Pass { CGPROGRAM
+        #pragma vertex vertBase
+        #pragma fragment fragBase
+        #include "UnityStandardCoreForward.cginc"
+        ENDCG } } })");
+    const Image standard = render(
+        {.material =
+             R"({"model": "shader", "builtin": "Standard", "properties": {"_Color": [1, 0, 0]}})",
+         .render = forward});
+    EXPECT_LT(levels_between(picture(), standard), 0.01);
 }
 
 TEST_F(ShaderPasses, AnImageEffectIsNotForObjects) {

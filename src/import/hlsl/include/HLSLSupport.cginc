@@ -84,6 +84,8 @@ struct matprev_Cube {
 #define sampler2D_float matprev_Texture
 #define sampler2D_half matprev_Texture
 #define sampler3D matprev_Texture
+#define sampler3D_float matprev_Texture
+#define sampler3D_half matprev_Texture
 #define Texture2D matprev_Texture
 #define samplerCUBE matprev_Cube
 #define samplerCUBE_float matprev_Cube

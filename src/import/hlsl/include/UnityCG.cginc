@@ -163,6 +163,7 @@ float3 ShadeVertexLights(float4 p, float3 normal) {
     float3 n = UnityObjectToWorldNormal(normal);
     return matprev_irradiance(n) + _LightColor0.rgb * max(0, dot(n, _WorldSpaceLightPos0.xyz));
 }
+float3 ShadeVertexLightsFull(float4 p, float3 normal, int count, bool spots) { return ShadeVertexLights(p, normal); }
 
 // A normal map has y in green, and x in red or alpha; the other of those is 1, or x too.
 

@@ -73,6 +73,9 @@ Shader "Unlit" {
 #ifdef PARTICLES
             c *= matprev_point.color;
 #endif
+#ifdef MULTIPLYING
+            return float4(0, 0, 0, saturate(c.a * (1 - dot(c.rgb, 1 / 3.0))));
+#endif
             if (mode == 1) clip(c.a - _Cutoff);
             c.a = mode < 2 ? 1 : saturate(c.a);
             return float4(c.rgb * (mode == 3 ? 1 : c.a), mode == 4 ? 0 : c.a);

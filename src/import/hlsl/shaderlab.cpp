@@ -359,6 +359,7 @@ private:
         const size_t first_pass = subshaders_.empty() ? 0 : subshader().passes.size();
         const int line = tokens_[position_ - 1].line;
         std::optional<CodeBlock> program;
+        Pass before_program;  // States between two surface shaders belong to the second.
         for (std::string word; (word = lowercase(next().text)) != "}";) {
             if (word == "properties") {
                 read_properties();
@@ -370,7 +371,8 @@ private:
             } else if (word == "cginclude" || word == "hlslinclude") {
                 state.code.push_back(read_code());
             } else if (word == "cgprogram" || word == "hlslprogram") {
-                if (program) add_pass(state, *program);
+                if (program) add_pass(before_program, *program);
+                before_program = state;
                 program = read_code();
             } else if (word == "{") {
                 --position_;

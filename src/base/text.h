@@ -34,10 +34,4 @@ std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-/// JSON for an HTML script element, where only "<" can end the data.
-template <class Json>
-std::string dump_for_script(const Json& json) {
-    return replace_all(dump(json), '<', "\\u003c");
-}
-
 }  // namespace matprev

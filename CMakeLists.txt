@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(matprev VERSION 0.2.0 LANGUAGES CXX
+project(matprev VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Path-traced previews and turntables of materials")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -381,20 +381,23 @@ private:
                 read_state(word, state);
             }
         }
-        if (kind == "pass" && writes_only_depth(state)) subshader().depth_pre_pass = true;
+        if (kind == "pass" && !program) program = {fixed.program(), line};
         if (program) add_pass(state, *program);
-        if (kind == "pass" && !program) add_pass(state, {fixed.program(), line});
-        // An include block applies to all the programs beside it, even to earlier ones.
-        if (depth == 0 || subshaders_.empty()) return;
-        for (size_t i = first_pass; i < subshader().passes.size(); ++i) {
+        if (depth > 0) add_includes(state.code, first_pass);
+    }
+
+    /// An include block applies to all the programs beside it, even to earlier ones.
+    void add_includes(const std::vector<CodeBlock>& includes, size_t first_pass) {
+        for (size_t i = first_pass; !subshaders_.empty() && i < subshader().passes.size(); ++i) {
             std::vector<CodeBlock>& code = subshader().passes[i].code;
-            code.insert(code.begin(), state.code.begin(), state.code.end());
+            code.insert(code.begin(), includes.begin(), includes.end());
         }
     }
 
     void add_pass(Pass pass, const CodeBlock& program) {
         if (subshader().passes.size() == max_passes)
             fail("there are too many passes", fmt::format("the limit is {}", max_passes));
+        if (writes_only_depth(pass)) subshader().depth_pre_pass = true;
         pass.code = {program};
         subshader().passes.push_back(std::move(pass));
     }

@@ -21,8 +21,8 @@ bool names_built_in_pipeline(std::string_view keyword) {
     return keyword.ends_with("RP_BUILTIN") || keyword.ends_with("BUILTIN_RP");
 }
 
-/// A pass's states, with the material's values in place of `[_Property]`.
-Pass with_values(Pass pass, const ShaderLab& lab) {
+/// Puts the material's values in place of each `[_Property]`.
+void fill_in_states(Pass& pass, const ShaderLab& lab) {
     // A value is an index into `names`, as in Unity's enumerations.
     const auto resolve = [&](std::string& state, const Words& names, std::string_view fallback) {
         if (!state.starts_with('[')) return;
@@ -48,7 +48,6 @@ Pass with_values(Pass pass, const ShaderLab& lab) {
     resolve(pass.target_factor, factors, "zero");
     resolve(pass.stencil_test, tests, "always");
     resolve(pass.depth_test, tests, "always");
-    return pass;
 }
 
 /// How likely a pass is to be the one that shows the material. 0 if it draws no colour on an object
@@ -232,8 +231,8 @@ UserShader UserShader::around_lighting(const fs::path& file, const std::string& 
 }
 
 CompiledShader compile_shader(const UserShader& shader, const LoadContext& context) {
-    std::vector<Pass> passes;
-    for (const Pass& pass : shader.lab.passes) passes.push_back(with_values(pass, shader.lab));
+    std::vector<Pass> passes = shader.lab.passes;
+    for (Pass& pass : passes) fill_in_states(pass, shader.lab);
     const auto base = std::ranges::max_element(passes, {}, rank);
     if (rank(*base) == 0) {
         throw Error(

@@ -71,7 +71,14 @@ Image Workspace::render_file(const fs::path& file, const std::vector<Override>& 
                              double degrees, const std::string& isa) {
     Renderer renderer(isa);
     renderer.load({file, {}, overrides});
-    return matprev::render(*renderer.kernel().api, renderer.scene().frame(degrees).view());
+    const Frame turned = renderer.scene().frame(degrees);
+    FrameView frame = turned.view();
+    PictureSettings settings = renderer.spec().render;
+    if (settings.error_is_default) {
+        settings.error_levels = 0;
+        frame.settings.samples = RenderSettings().samples;
+    }
+    return render_progressively(*renderer.kernel().api, frame, settings, [](double /*share*/) {}, {}).image;
 }
 
 Outcome Workspace::shell(const std::string& command) {

@@ -49,6 +49,7 @@ protected:
     LoadContext context();
 
     static Document load(const fs::path& file, const std::vector<Override>& overrides = {});
+    /// These take 64 plain samples, unless the input sets an effort.
     static Image render(const TestScene& scene, double degrees = 0, const std::string& isa = {});
     static Image render_file(const fs::path& file, const std::vector<Override>& overrides,
                              double degrees = 0, const std::string& isa = {});

@@ -15,7 +15,8 @@ double time_picture(const Renderer& loaded, Changes changes, bool denoise) {
     Request request = loaded.request();
     for (const auto& [key, value] : changes)
         request.overrides.push_back({"--dry-run", "render." + key, fmt::format("{}", value)});
-    request.overrides.push_back({"--dry-run", "render.denoise", denoise ? "true" : "false"});
+    if (loaded.spec().render.denoiser == Denoiser::open_image_denoise && !denoise)
+        request.overrides.push_back({"--dry-run", "render.denoise", "null"});
     Renderer renderer = loaded.sibling();
     renderer.load(request);
     renderer.scene();
@@ -32,7 +33,7 @@ double Estimator::denoising_seconds(const Renderer& loaded) {
         denoising_by_size_.try_emplace({loaded.spec().render.width, loaded.spec().render.height});
     if (added)
         entry->second =
-            time_picture(loaded, {{"samples", 1}, {"noise", 0}, {"time_limit", 0}}, true);
+            time_picture(loaded, {{"samples", 1}, {"error", 0}, {"noise", 0}, {"time_limit", 0}}, true);
     return entry->second;
 }
 
@@ -50,17 +51,19 @@ double Estimator::frame_seconds(const Renderer& loaded) {
     small.time_limit_seconds *= square(scale);
 
     // Only trying tells how many samples a target takes.
-    if (real.noise_levels == 0 && real.time_limit_seconds == 0)
+    if (real.error_levels == 0 && real.noise_levels == 0 && real.time_limit_seconds == 0)
         small.samples = min(real.samples, 64);
 
     const double seconds = time_picture(loaded,
                                         {{"width", small.width},
                                          {"height", small.height},
-                                         {"samples", small.samples},
+                                         {"samples", real.error_levels > 0 ? real.samples_limit : small.samples},
+{"error", small.error_levels},
                                          {"noise", small.noise_levels},
                                          {"time_limit", small.time_limit_seconds}},
                                         false);
-    return seconds * paths(real) / paths(small) + (real.denoise ? denoising_seconds(loaded) : 0);
+    const bool denoised = real.denoiser == Denoiser::open_image_denoise;
+    return seconds * paths(real) / paths(small) + (denoised ? denoising_seconds(loaded) : 0);
 }
 
 }  // namespace matprev

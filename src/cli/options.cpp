@@ -103,9 +103,7 @@ void add_scene_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
     shorthands.value(
         "--samples", "N", "render.samples",
-        fmt::format(
-            "Samples per pixel (default: {}, or {} for a material in a built-in environment)",
-            RenderSettings().samples, studio_samples));
+"Samples for every pixel, with no denoising (default: as many as each needs)");
     shorthands.value("--seed", "N", "render.seed", "Picks another pattern of noise (default: 0)");
 }
 
@@ -129,7 +127,9 @@ void add_view_options(Command& command, SceneOptions& scene) {
 void add_picture_options(Command& command, SceneOptions& scene) {
     const Shorthands shorthands{command, scene.overrides};
     shorthands.value("--quality", "draft|preview|final", "render.quality",
-                     "4 samples, the usual number, or until the noise is 0.5 (default: preview)");
+                     "4 samples, a clean picture, or until the noise is 0.5 (default: preview)");
+    shorthands.value("--error", "LEVELS", "render.error",
+                     fmt::format("Sample and denoise until this close to the truth (default: {})", default_error_levels));
     shorthands.value("--noise", "LEVELS", "render.noise",
                      "Stop when the noise falls to this many levels of 255");
     shorthands.value("--time-limit", "SECONDS", "render.time_limit",

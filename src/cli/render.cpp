@@ -48,7 +48,7 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanJo
                    : fmt::format("{}", fmt::join(summary.files, ", "));
     console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, {}, threads: {}, {})", what,
                                  summary.seconds, settings.width, settings.height,
-                                 describe_effort(summary.samples, summary.noise_levels), threads,
+                                 describe_effort(summary), threads,
                                  isa));
     if (!common.json) return;
     Report report{{"render_seconds", summary.seconds},
@@ -63,6 +63,7 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanJo
                   {"version", MATPREV_VERSION},
                   {"warnings", console.warnings()}};
     if (summary.noise_levels) report["noise"] = *summary.noise_levels;
+    if (summary.error_levels) report["error"] = *summary.error_levels;
     print_report(report);
 }
 

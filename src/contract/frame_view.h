@@ -8,6 +8,7 @@
 #include "contract/caustics.h"
 #include "contract/material_view.h"
 #include "contract/mesh_view.h"
+#include "contract/pixel_estimate.h"
 #include "contract/settings.h"
 
 // One frame of a scene as the kernel reads it. The host owns everything that is pointed to.
@@ -202,7 +203,7 @@ struct FrameView {
     Shortcuts shortcuts;
     BounceCache bounce_cache;
 
-    // The rest is filled in by `render`.
+    // The rest is filled in by PreparedFrame, and for each pass.
     std::span<const SurfaceOptics> optics;  ///< One for each surface.
     Emitters emitters;
     CausticMap caustics;
@@ -210,6 +211,8 @@ struct FrameView {
     /// With `spread_fireflies`, this receives each pixel's sum over its samples of the brightest
     /// channel of the light that came by way of a rough bounce.
     float* indirect = nullptr;
+    /// If given, these take the place of the image, and each gets its own `next_samples`.
+    PixelEstimate* estimates = nullptr;
 
     int samples() const { return range.count > 0 ? range.count : settings.samples; }
 };

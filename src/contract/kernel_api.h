@@ -41,6 +41,7 @@ struct KernelApi {
     Models models;
     /// Writes the tile's linear, premultiplied pixels into the whole frame's `image`.
     void (*render_tile)(const FrameView& frame, const Tile& tile, Rgba* image) noexcept;
+    void (*reconstruct_tile)(const Reconstruction& job, const Tile& tile) noexcept;
     /// Writes the first channel of `texture` at each of the `points`: u, v and an area in UV space.
     void (*sample_texture)(const TextureView& texture, std::span<const Float3> points,
                            std::span<float> values) noexcept;

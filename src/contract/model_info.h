@@ -38,7 +38,6 @@ struct MaterialTraits {
     bool cutout = false;       ///< Rays may pass straight through.
     bool oriented = false;     ///< It needs tangents.
     bool solid = false;        ///< It needs to know the inside from the outside.
-    bool translucent = false;  ///< Light goes into it, and takes more samples to settle.
 };
 
 /// The values that a material gives a parameter.

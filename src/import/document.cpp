@@ -88,11 +88,6 @@ bool is_scene(const Node& root) {
            std::ranges::any_of(root.children, is_scene_key, &Node::key);
 }
 
-/// Light inside an object takes the usual number of samples to settle, even in the studio.
-bool lets_light_in(const ObjectSpec& object) {
-    return object.material && object.material->traits().translucent;
-}
-
 void flatten(const Node& node, const std::string& key, InputValues& values) {
     if (node.key == "description" || node.key == "$schema" || key == "render.seed") return;
     const auto is_number = [](const Node& item) { return item.is(Kind::number); };
@@ -112,12 +107,6 @@ void flatten(const Node& node, const std::string& key, InputValues& values) {
 }
 
 }  // namespace
-
-void allow_for_translucency(Document& document) {
-    if (!std::exchange(document.has_studio_samples, false)) return;
-    document.scene.render.samples = RenderSettings().samples;
-    document.values.erase("render.samples");
-}
 
 Document load_document(const Request& request, const LoadContext& context) {
     const fs::path& file = request.file;
@@ -161,13 +150,6 @@ Document load_document(const Request& request, const LoadContext& context) {
     load_shaders(document.scene, context);
     document.values.merge(link_materialx(document.scene, context));
     if (in_studio) apply_studio_defaults(scene, document.scene);
-    PictureSettings& render = document.scene.render;
-    if (in_studio && !is_image(stage.environment) && !render.samples_chosen &&
-        !std::ranges::any_of(document.scene.objects, lets_light_in)) {
-        render.samples = studio_samples;
-        document.has_studio_samples = true;
-        document.values["render.samples"] = std::to_string(studio_samples);
-    }
     document.root = scene;
     document.in_studio = in_studio;
 

@@ -5,9 +5,6 @@
 
 namespace matprev {
 
-/// The built-in environments are gentle, and come out clean with less than the usual effort.
-inline constexpr int studio_samples = 16;
-
 /// How to show a material or mesh that comes without a scene. Empty means the default.
 struct Stage {
     std::string shape, mesh, environment;
@@ -30,13 +27,8 @@ struct Document {
     SceneSpec scene;
     InputValues values;
     Node root;  ///< The scene, after `extends` and overrides.
-    bool has_studio_samples = false;
     bool in_studio = false;  ///< The input is a material or a mesh alone.
 };
-
-/// Takes back the studio's fewer samples, for a material that light goes into. It may be that of a
-/// model, which `load_document` does not read.
-void allow_for_translucency(Document& document);
 
 /// Reads a scene, or puts a material or a model into the studio.
 Document load_document(const Request& request, const LoadContext& context);

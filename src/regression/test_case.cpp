@@ -56,6 +56,7 @@ Request TestCase::request_with(const Sampling& sampling) const {
     Request request = request_;
     const std::vector<Override> effort{{"test", "render.seed", std::to_string(sampling.seed)},
                                        {"test", "render.samples", std::to_string(sampling.samples)},
+                                       {"test", "render.error", "0"},
                                        {"test", "render.noise", "0"},
                                        {"test", "render.time_limit", "0"},
                                        {"test", "render.denoise", "false"}};

@@ -8,6 +8,7 @@
 #include "image/write.h"
 #include "post/denoise.h"
 #include "post/view_transform.h"
+#include "render/adaptive.h"
 #include "render/shader_faults.h"
 
 namespace matprev {
@@ -38,7 +39,21 @@ Picture describe(Sampled sampled, const SceneSpec& spec, const Kernel& kernel, i
     picture.metadata["matprev.samples"] = std::to_string(picture.samples);
     if (picture.noise_levels)
         picture.metadata["matprev.noise"] = fmt::format("{:.3g}", *picture.noise_levels);
+    if (picture.error_levels)
+        picture.metadata["matprev.error"] = fmt::format("{:.3g}", *picture.error_levels);
     return picture;
+}
+
+/// Says so if the samples ran out before a goal was reached.
+void warn_if_short(Picture& picture, int frame) {
+    const auto check = [&](std::string_view what, std::optional<double> levels, double goal) {
+        if (goal == 0 || levels <= goal) return;
+        picture.warnings.push_back(
+            fmt::format("frame {} stopped at {} samples with {} {:.3g}, above the target of {}",
+                        frame, picture.samples, what, levels.value_or(0), goal));
+    };
+    check("noise", picture.noise_levels, picture.settings.noise_levels);
+    check("error", picture.error_levels, error_goal(picture.settings, picture.samples));
 }
 
 }  // namespace
@@ -54,9 +69,11 @@ Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame) {
             {"matprev.degrees", fmt::format("{}", spec.turntable.degrees_at(frame))}};
 }
 
-std::string describe_effort(int samples, std::optional<double> noise_levels) {
-    return noise_levels ? fmt::format("samples: {}, noise: {:.2f}", samples, *noise_levels)
-                        : fmt::format("samples: {}", samples);
+std::string describe_effort(const SamplingStats& effort) {
+    std::string text = fmt::format("samples: {}", effort.samples);
+    if (effort.noise_levels) text += fmt::format(", noise: {:.2f}", *effort.noise_levels);
+    if (effort.error_levels) text += fmt::format(", error: {:.2f}", *effort.error_levels);
+    return text;
 }
 
 Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& kernel, int frame,
@@ -70,20 +87,16 @@ Picture take_picture(const Scene& scene, const SceneSpec& spec, const Kernel& ke
         describe(render_progressively(*kernel.api, turned.view(), settings, on_progress,
                                       on_draft ? OnPass(on_pass) : OnPass()),
                  spec, kernel, frame);
-    if (settings.noise_levels > 0 && picture.noise_levels > settings.noise_levels) {
-        picture.warnings.push_back(fmt::format(
-            "frame {} stopped at {} samples with noise {:.3g}, above the target of {}", frame,
-            picture.samples, picture.noise_levels.value_or(0), settings.noise_levels));
-    }
-
+    warn_if_short(picture, frame);
     append(picture.warnings, take_shader_warnings(turned.view()));
 
     std::set<Layer> needed = settings.layers;
-    if (settings.denoise) needed.insert({Layer::albedo, Layer::normal});
+    const bool needs_guides = settings.denoiser == Denoiser::open_image_denoise;
+    if (needs_guides) needed.insert({Layer::albedo, Layer::normal});
     for (const Layer layer : needed)
         picture.layers[layer] =
             render_layer(*kernel.api, turned.view(), layer, picture.samples, on_progress);
-    if (settings.denoise) {
+    if (needs_guides) {
         if (on_draft) on_draft(describe(picture, spec, kernel, frame));
         picture.image = denoise(
             picture.image,

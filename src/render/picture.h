@@ -21,7 +21,7 @@ Metadata metadata_of(const SceneSpec& spec, const Kernel& kernel, int frame);
 using OnDraft = std::function<void(const Picture&)>;
 
 /// "samples: 16, noise: 1.20"
-std::string describe_effort(int samples, std::optional<double> noise_levels);
+std::string describe_effort(const SamplingStats& effort);
 
 /// Renders a frame, counted from 1, of the `scene` that was built from `spec`. `on_progress` may
 /// throw to abandon it.

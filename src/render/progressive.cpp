@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "image/paint.h"
 #include "post/view_transform.h"
+#include "render/adaptive.h"
 
 namespace matprev {
 namespace {
@@ -57,7 +58,7 @@ void sketch(const KernelApi& kernel, FrameView frame, const OnPass& on_pass) {
     frame.camera.x = frame.camera.x * (float(width) / float(frame.settings.width));
     frame.camera.y = frame.camera.y * (float(height) / float(frame.settings.height));
     frame.range = {0, 1};
-    on_pass({render(kernel, frame), 1});
+    on_pass({{1}, render(kernel, frame)});
 }
 
 /// The last picture starts afresh, so that it is the same with or without drafts.
@@ -70,7 +71,7 @@ Sampled render_to_count(const KernelApi& kernel, const FrameView& frame,
         draft.samples = next;
         on_pass(draft);
     }
-    return {render(kernel, frame, on_progress), all};
+    return {{all}, render(kernel, frame, on_progress)};
 }
 
 /// Two seeds share the samples. Halves of one Sobol sequence would not do: they complement each
@@ -96,7 +97,7 @@ Sampled render_to_goal(const KernelApi& kernel, FrameView frame, const PictureSe
             });
         }
         const double noise = noise_of(halves, settings.view);
-        Sampled result{blend(halves[0], halves[1], 0.5f), 2 * next, noise};
+        Sampled result{{2 * next, noise}, blend(halves[0], halves[1], 0.5f)};
         const double each_second = (next - done) / (stopwatch.seconds() - before);
         done = next;
 
@@ -119,6 +120,8 @@ Sampled render_progressively(const KernelApi& kernel, const FrameView& frame,
                              const PictureSettings& settings, const OnProgress& on_progress,
                              const OnPass& on_pass) {
     if (on_pass) sketch(kernel, frame, on_pass);
+    if (settings.error_levels > 0)
+        return render_adaptively(kernel, frame, settings, on_progress, on_pass);
     const bool has_goal = settings.noise_levels > 0 || settings.time_limit_seconds > 0;
     return has_goal && settings.samples > 1
                ? render_to_goal(kernel, frame, settings, on_progress, on_pass)

@@ -47,9 +47,8 @@ void Renderer::load(const Request& request) {
     const LoadContext context{models(), dependencies_, *cache_, warnings};
     Document document = load_document(request, context);
     Assets assets = load_assets(document.scene, context);
-    if (assets.has_translucent_material()) allow_for_translucency(document);
     load_view(document.scene.render.view, context);
-    if (document.scene.render.denoise) require_denoiser();
+    if (document.scene.render.denoiser == Denoiser::open_image_denoise) require_denoiser();
 
     std::unique_ptr<Scene> scene = std::move(scene_);
     if (!differ_only_in_materials(request, request_) || scene_dependencies_.has_changed())

@@ -50,6 +50,7 @@ RenderSummary render_shots(Renderer& renderer, const RenderJob& job, const Liste
         summary.seconds = stopwatch.seconds();
         summary.samples = max(summary.samples, picture.samples);
         summary.noise_levels = std::max(summary.noise_levels, picture.noise_levels);
+        summary.error_levels = std::max(summary.error_levels, picture.error_levels);
         std::ranges::for_each(picture.warnings, listener.on_warning);
 
         if (writing.valid()) writing.get();

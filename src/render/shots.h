@@ -17,10 +17,9 @@ struct RenderJob {
     double frames_per_second = 0;        ///< 0 is the default.
 };
 
-struct RenderSummary {
+/// Its effort is the highest of any shot.
+struct RenderSummary : SamplingStats {
     double seconds = 0;  ///< From decoded inputs to the last pixel.
-    int samples = 0;     ///< Like the noise, the highest of any shot.
-    std::optional<double> noise_levels{};
     Words files{};
 };
 

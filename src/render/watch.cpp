@@ -57,7 +57,7 @@ private:
             listener_.on_step(fmt::format(
                 "{} {} in {:.2f} s ({}){}", finished ? "rendered" : "drafted",
                 fmt::join(Words(job_.outputs.begin(), job_.outputs.end()), ", "),
-                stopwatch.seconds(), describe_effort(picture.samples, picture.noise_levels),
+                stopwatch.seconds(), describe_effort(picture),
                 finished ? "; watching for changes, Ctrl-C stops" : ""));
         };
         std::stop_source stop;

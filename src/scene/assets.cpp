@@ -109,13 +109,6 @@ private:
 
 }  // namespace
 
-bool Assets::has_translucent_material() const {
-    return std::ranges::any_of(objects, [](const ObjectAssets& object) {
-        return std::ranges::any_of(
-            object.materials, [](const MaterialSpec& one) { return one.traits().translucent; });
-    });
-}
-
 Assets load_assets(const SceneSpec& scene, const LoadContext& context) {
     return AssetLoader(scene, context).load();
 }

@@ -23,8 +23,6 @@ struct Assets {
     LoadedTextures textures;
     std::shared_ptr<const Texture> environment;
     std::string environment_key;  ///< For the cache: it changes with the image.
-
-    bool has_translucent_material() const;
 };
 
 /// Throws the faults of all the files together.

@@ -13,7 +13,7 @@ std::span<const Preset> presets() {
          .zenith = Rgb(0.03f),
          .horizon = Rgb(0.46f),
          .nadir = Rgb(0.52f),
-         .key_lights = {{-50, 48, 8, Rgb(0.52f)}},
+         .key_lights = {{-50, 48, 22, Rgb(0.52f)}},
          .panels = {{-104, 28, 48, 50, 1, 1, 1.5f},
                     {2, 23, 54, 40, 3, 2, 1.4f},
                     {84, 22, 40, 40, 1, 1, 0.04f},

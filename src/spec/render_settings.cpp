@@ -23,7 +23,7 @@ enum class Quality : uint8_t { draft, preview, final };
 
 constexpr Range side_range{1, 16384};
 constexpr int max_samples = 1 << 16;
-constexpr int max_samples_for_noise = 4096;
+constexpr int max_samples_for_noise = 4096, typical_adaptive_samples = 16;
 constexpr size_t max_listed_layers = 64;
 
 struct RenderDraft : PictureSettings {
@@ -114,6 +114,8 @@ const Table<RenderDraft>& render_table() {
         {"height", &Spec::height, takes::integer(side_range), "In pixels."},
         {"quality", &Spec::quality, takes::choice(quality_names), "Defaults for the effort."},
         {"samples", &Spec::samples, takes::integer({1, max_samples}), "The effort per pixel."},
+        {"error", &Spec::error_levels, takes::number({0, 255}),
+         "Samples each pixel until the picture is this close to the truth, in levels of 255. 0 sets no target."},
         {"noise", &Spec::noise_levels, takes::number({0, 255}),
          "Stops at this noise, in levels of 255. 0 sets no target."},
         {"time_limit", &Spec::time_limit_seconds, takes::number({0, 1e6}),
@@ -124,7 +126,10 @@ const Table<RenderDraft>& render_table() {
          "Real light, or what the engine shows."},
         {"filter", &Spec::filter, takes::choice(filter_names), "How samples make a pixel."},
         {"exact", &Spec::exact, takes::flag(), "Turns off every biased shortcut."},
-        {"denoise", &Spec::denoise, takes::flag(), "Removes noise with Open Image Denoise."},
+        {"denoise", takes::flag(), "True uses Open Image Denoise, and false not even the built-in denoiser.",
+         [](const Node& node, Spec& draft, Problems& /*problems*/) {
+             draft.denoiser = to_flag(node) ? Denoiser::open_image_denoise : Denoiser::none;
+         }},
         {"layers", &Spec::layers,
          Reader<std::set<Layer>>{
              takes::any_of(
@@ -147,6 +152,16 @@ const Table<RenderDraft>& render_table() {
     return table;
 }
 
+/// A noise target or a time limit needs the same samples in every pixel, and so rules it out.
+void settle_adaptive_sampling(bool counted, RenderDraft& settings) {
+    if (settings.noise_levels > 0 || settings.time_limit_seconds > 0) settings.error_levels = 0;
+    if (counted && settings.samples < PixelEstimate::groups) settings.error_levels = 0;
+    if (settings.error_levels == 0) return;
+    if (!settings.error_is_default)
+        settings.samples_limit = counted ? settings.samples : max_samples_for_noise;
+    settings.samples = typical_adaptive_samples;
+}
+
 /// `quality` only supplies defaults. An effort that is given as an override replaces the input's.
 void settle_effort(const Node& section, RenderDraft& settings) {
     const auto is_given = [&](std::string_view key) { return section.find(key) != nullptr; };
@@ -154,21 +169,28 @@ void settle_effort(const Node& section, RenderDraft& settings) {
         return is_given(key) && section.find(key)->place.source->is_override;
     };
     const bool quality_leads = is_override("quality") && settings.quality != Quality::preview;
-    const bool goal_leads = is_override("noise") || is_override("time_limit");
+    const bool error_leads = is_override("error") && settings.error_levels > 0;
+    const bool goal_leads = error_leads || is_override("noise") || is_override("time_limit");
     const bool counted =
         is_override("samples") || (is_given("samples") && !quality_leads && !goal_leads);
-    if (quality_leads && !is_override("noise")) settings.noise_levels = 0;
-    if (quality_leads && !is_override("time_limit")) settings.time_limit_seconds = 0;
+    for (const auto& [key, goal] : {std::pair("noise", &settings.noise_levels),
+                                    std::pair("time_limit", &settings.time_limit_seconds),
+                                    std::pair("error", &settings.error_levels)}) {
+        if ((quality_leads || error_leads) && !is_override(key)) *goal = 0;
+    }
 
     if (settings.quality == Quality::final) {
         if (!is_given("max_bounces")) settings.max_bounces = 32;
-        if (!counted && settings.noise_levels == 0) settings.noise_levels = 0.5;
+        if (!counted && settings.noise_levels == 0 && settings.error_levels == 0)
+            settings.noise_levels = 0.5;
     }
     int implied = settings.quality == Quality::draft ? 4 : 0;
     if (settings.noise_levels > 0) implied = max_samples_for_noise;
     if (settings.time_limit_seconds > 0) implied = max_samples;
     if (!counted && implied > 0) settings.samples = implied;
-    settings.samples_chosen = counted || implied > 0;
+    settings.error_is_default = !is_given("samples") && implied == 0 && !is_given("error") && !settings.exact;
+    if (settings.error_is_default) settings.error_levels = default_error_levels;
+    settle_adaptive_sampling(counted, settings);
 }
 
 }  // namespace
@@ -194,7 +216,7 @@ std::string to_json(const PictureSettings& settings) {
     const View& view = settings.view;
     Json json{{"width", settings.width},
               {"height", settings.height},
-              {"samples", settings.samples},
+              {"samples", settings.error_levels > 0 ? settings.samples_limit : settings.samples},
               {"max_bounces", settings.max_bounces},
               {"seed", settings.seed},
               {"shading", shading_names[size_t(settings.shading)]},
@@ -214,7 +236,13 @@ std::string to_json(const PictureSettings& settings) {
     if (view.exposure_stops != 0) json["exposure"] = view.exposure_stops;
     if (settings.bits != 8) json["bits"] = settings.bits;
     for (const Layer layer : settings.layers) json["layers"].push_back(layer_names[size_t(layer)]);
-    if (settings.denoise) json["denoise"] = true;
+    if (settings.denoiser == Denoiser::open_image_denoise) json["denoise"] = true;
+    if (settings.error_is_default) {
+        json.erase("samples");
+    } else if (settings.error_levels > 0) {
+        json["error"] = settings.error_levels;
+    }
+    if (settings.error_levels > 0 && settings.denoiser == Denoiser::none) json["denoise"] = false;
     if (settings.noise_levels > 0) json["noise"] = settings.noise_levels;
     if (settings.time_limit_seconds > 0) json["time_limit"] = settings.time_limit_seconds;
     return dump(json);

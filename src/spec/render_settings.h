@@ -30,15 +30,28 @@ struct View {
 inline constexpr std::array<std::string_view, 5> layer_names{"picture", "albedo", "normal", "depth",
                                                              "mask"};
 
+enum class Denoiser : uint8_t {
+    built_in,  ///< It works only on adaptive samples.
+    open_image_denoise,
+    none
+};
+
+/// The goal where an input sets no effort. It leaves room for the estimate to be low.
+inline constexpr double default_error_levels = 1.6;
+
 /// The `render` section of a scene: what the kernel reads, and what the host does around it.
 struct PictureSettings : RenderSettings {
     View view;
     int bits = 8;
     std::set<Layer> layers;
-    bool denoise = false;
+    Denoiser denoiser = Denoiser::built_in;
+    /// Unless 0, each pixel gets its own number of samples, until the picture is this clean or their
+    /// mean is `samples_limit`. `samples` is then only a typical count.
+    double error_levels = 0;
+    int samples_limit = 256;
+    bool error_is_default = false;  ///< The goal then gives way where it would take long.
     /// Either of these, unless 0, may end a render before it has all of `samples`.
     double noise_levels = 0, time_limit_seconds = 0;
-    bool samples_chosen = false;  ///< The input decides `samples`, by name or through other keys.
     bool color_space_chosen = false;  ///< The input gives `color_space`.
 };
 

@@ -14,14 +14,12 @@ from bench.peers.scene import Scene
 from bench.pictures import Pixels
 from bench.search import Trial, finalists
 from bench.setup import Setup
-from bench.timing import EXACT, NO_DENOISER, Timing, picture, picture_job, render_picture
+from bench.timing import EXACT, Timing, picture, picture_job, render_picture
 from bench.truth import find_truth, goal_for, matprev_truth
 
 # What matprev may try: the options for each effort, which counts from 1.
 MATPREV_MODES: dict[str, Callable[[int], tuple[object, ...]]] = {
-    "denoised": lambda effort: ("--samples", effort, "--set", "render.denoise=true"),
-    "plain": lambda effort: ("--samples", effort, *NO_DENOISER),
-    "goal": lambda effort: ("--noise", f"{8 / math.sqrt(effort):.2f}"),
+    "error": lambda effort: ("--error", f"{4 / math.sqrt(effort):.2f}"),
 }
 
 

@@ -93,8 +93,7 @@ struct OpenPbr {
         return {.cutout = any(geometry_opacity < 1),
                 .oriented = any(specular_roughness_anisotropy + coat_roughness_anisotropy > 0) ||
                             geometry_normal.mapped || geometry_coat_normal.mapped,
-                .solid = !geometry_thin_walled && any(transmission_weight > 0),
-                .translucent = any(transmission_weight + subsurface_weight > 0)};
+                .solid = !geometry_thin_walled && any(transmission_weight > 0)};
     }
 
     /// Through the coat, if there is one.

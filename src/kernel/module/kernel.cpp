@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "kernel/denoise/reconstruct.h"
 #include "kernel/flip/flip.h"
 #include "kernel/geometry/texture.h"
 #include "kernel/graph/vertices.h"
@@ -64,7 +65,7 @@ void trace_photons(const FrameView& frame, const PhotonBatch& batch) noexcept {
 }
 
 constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all,
-                        render_tile,      sample_texture_at,
+                        render_tile, reconstruct_tile, sample_texture_at,
                         flip_tile,        respond,
                         albedo,           optics,
                         trace_photons,    shift_vertices};

@@ -6,7 +6,7 @@ namespace matprev {
 
 /// A control variate for camera paths: C = albedo (E' - E) / pi, where E is the environment's
 /// irradiance with nothing in the way, which is tabulated, and E' estimates it from the path's own
-/// light sample and BSDF sample. Its mean is 0, and Film::controlled_sum subtracts it.
+/// light sample and BSDF sample. Its mean is 0, and Film::apply_control subtracts it.
 class ControlVariate {
 public:
     static bool wanted(const Wavefront& wavefront) {

@@ -38,7 +38,7 @@ Radiance sky_along(const EnvironmentView& environment, const Path& path) {
 Radiance disc_along(const Wavefront& wavefront, LightView disc, const Path& path) {
     const Radiance plain = disc_radiance(disc, path.ray.direction);
     const float widened =
-        wavefront.bounce < 3 ? 0 : 0.8f * wavefront.frame.shortcuts.regularization;
+        wavefront.bounce < 3 ? 0 : 0.17f * wavefront.frame.shortcuts.regularization;
     // Light sampling keeps the true disc, so it must have next to no part in these paths.
     const float light_pdf = 1 / (pi * square(disc.shadow_spread));
     const Mask sharp = path.pdf > 20 * light_pdf;

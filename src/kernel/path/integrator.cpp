@@ -6,32 +6,34 @@
 namespace matprev {
 
 void Integrator::render_tile(const FrameView& frame, const Tile& tile, Rgba* image) {
+    image_ = image;
     const auto for_each_pixel = [&](auto visit) {
         for (int y = tile.y; y < tile.y + tile.height; ++y) {
-            for (int x = tile.x; x < tile.x + tile.width; ++x) {
-                visit(x, y, image[ptrdiff_t{y} * frame.settings.width + x]);
-            }
+            for (int x = tile.x; x < tile.x + tile.width; ++x)
+                visit(x, y, size_t(y) * size_t(frame.settings.width) + size_t(x));
         }
     };
-    for_each_pixel([&](int x, int y, Rgba& pixel) {
-        pixel = {};
+    for_each_pixel([&](int x, int y, size_t pixel) {
+        if (frame.estimates == nullptr) image[pixel] = {};
         add_samples(frame, x, y, pixel);
     });
     trace_batch(frame);
+    if (frame.estimates != nullptr) return;
 
     // Division, unlike a reciprocal, leaves an opaque pixel's alpha at exactly 1.
     const auto samples = float(frame.samples());
-    for_each_pixel([&](int /*x*/, int /*y*/, Rgba& pixel) {
-        pixel = {pixel.rgb / Rgb(samples), pixel.alpha / samples};
+    for_each_pixel([&](int /*x*/, int /*y*/, size_t pixel) {
+        image[pixel] = {image[pixel].rgb / Rgb(samples), image[pixel].alpha / samples};
     });
 }
 
 /// A vector holds samples of one pixel where it can, which makes the most coherent packets.
-void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) {
-    auto remaining = size_t(frame.samples());
-    size_t index =
-        Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(frame.settings.samples)) +
-        uint32_t(frame.range.first);
+void Integrator::add_samples(const FrameView& frame, int x, int y, size_t pixel) {
+    const bool adaptive = frame.estimates != nullptr;
+    const int stride = adaptive ? frame.estimates[pixel].next_samples : frame.settings.samples;
+    auto remaining = size_t(adaptive ? stride : frame.samples());
+    size_t index = Sequence::first_index(uint32_t(x), uint32_t(y), uint32_t(stride)) +
+                   uint32_t(frame.range.first);
     while (remaining > 0) {
         if (starts_.size() == batch_size) trace_batch(frame);
         const size_t count = min(remaining, batch_size - starts_.size());
@@ -39,7 +41,7 @@ void Integrator::add_samples(const FrameView& frame, int x, int y, Rgba& pixel) 
             starts_.push({{float(x), float(y)}, UInt::counting_from(index + done)},
                          first_lanes(count - done));
         }
-        runs_[run_count_++] = {&pixel, count, size_t(y) * size_t(frame.settings.width) + size_t(x)};
+        runs_[run_count_++] = {pixel, count};
         index += count;
         remaining -= count;
     }
@@ -109,13 +111,18 @@ void Integrator::develop(const FrameView& frame) {
             return decode_srgb(min_each(stored, Color(1e12f)));
         });
     }
-    const bool controlled = frame.shortcuts.control_variate;
     size_t first = 0;
     for (const Run& run : std::span(runs_).first(run_count_)) {
         if (frame.shortcuts.spread_fireflies)
-            frame.indirect[run.index] += film_.merge_indirect(first, run.count);
-        *run.pixel +=
-            controlled ? film_.controlled_sum(first, run.count) : film_.sum(first, run.count);
+            frame.indirect[run.pixel] += film_.merge_indirect(first, run.count);
+        if (frame.shortcuts.control_variate) film_.apply_control(first, run.count);
+        if (frame.estimates != nullptr) {
+            film_.add_to(frame.estimates[run.pixel], first, run.count);
+        } else {
+            Rgba sum = film_.sum(first, run.count);
+            if (frame.shortcuts.control_variate) sum.rgb = max_each(Rgb(), sum.rgb);
+            image_[run.pixel] += sum;
+        }
         first += run.count;
     }
     starts_.clear();

@@ -15,12 +15,11 @@ public:
 private:
     /// Consecutive paths of the batch that belong to one pixel.
     struct Run {
-        Rgba* pixel = nullptr;
+        size_t pixel = 0;  ///< Its index in the frame.
         size_t count = 0;
-        size_t index = 0;  ///< Of the pixel in the image.
     };
 
-    void add_samples(const FrameView& frame, int x, int y, Rgba& pixel);
+    void add_samples(const FrameView& frame, int x, int y, size_t pixel);
     void trace_batch(const FrameView& frame);
     void trace_paths(const FrameView& frame);
     void trace_bounce(const FrameView& frame, uint32_t bounce);
@@ -28,6 +27,7 @@ private:
     void develop(const FrameView& frame);
     void shade_by_surface(const Wavefront& wavefront, Batch<Path>& paths);
 
+    Rgba* image_ = nullptr;
     Batch<PixelSample> starts_;
     std::array<Run, batch_size> runs_;
     size_t run_count_ = 0;

@@ -102,7 +102,7 @@ BsdfContext context_of(const PathVertex& at, const OpenPbr& model, const Boundar
         .wavelength = disperses ? at.sequence.number(Dimensions::wavelength) : 0,
         // A pane transmits as a smooth one does, so a rough reflection would not make up the rest.
         .min_alpha = at.path.min_alpha * (at.optics.pane ? 0.15f : 1.0f),
-        .least_reflection = at.wavefront.bounce == 0 ? 0.2f : 0,
+        .least_reflection = at.wavefront.bounce == 0 ? 0.25f : 0,
         .outer_ior = boundary.crossing.outer_ior,
         .pane = at.optics.pane};
 }

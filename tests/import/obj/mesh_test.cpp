@@ -340,16 +340,10 @@ TEST_F(Mtl, VertexColoursShowAndMissingNormalsAreComputed) {
     EXPECT_TRUE(mentions(warnings.at(0), {"in.obj:4", "normals"}));
 }
 
-TEST_F(Mtl, GlassGetsTheSamplesOfGlass) {
+TEST_F(Mtl, GlassGetsTheSamplesThatItNeeds) {
     write("in.obj", fmt::format("mtllib in.mtl\nusemtl old paint\n{}f 1 2 3\n", corners));
-    const auto samples = [&](std::string_view statements) {
-        read(statements);
-        Renderer renderer;
-        renderer.load({"in.obj"});
-        return renderer.spec().render.samples;
-    };
-    EXPECT_EQ(samples("Kd 0.5\n"), studio_samples);
-    EXPECT_EQ(samples("illum 7\nTf 1 1 1\n"), RenderSettings().samples);
+    read("illum 7\nTf 1 1 1\n");
+    EXPECT_EQ(load("in.obj").scene.render.error_levels, default_error_levels);
 }
 
 }  // namespace

@@ -137,6 +137,7 @@ private:
 
     std::string settings() {
         return braced({R"("width": 12, "height": 9, "samples": 8)",
+                       member("error", random_.pick({"0", "1"})),
                        member("max_bounces", random_.pick({"0", "6", "40"})),
                        member("filter", one_of({"gaussian", "tent", "box"})),
                        member("background", one_of({"environment", "transparent"})),

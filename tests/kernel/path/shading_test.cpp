@@ -33,7 +33,7 @@ TEST_F(Shade, PathMatchesForwardOnTheLitSideForEveryModel) {
 
 TEST_F(Shade, EveryWhiteModelVanishesInAFurnace) {
     for (const ModelInfo& model : models()) {
-        for (const char* shape : {R"("shape": "sphere")", R"("shape": "ball")"}) {
+        for (const char* shape : {R"("shape": "sphere")", R"("shape": "cloth")"}) {
             const Image image = render({.shape = shape,
                                         .material = material_of(model, "1"),
                                         .lights = furnace,

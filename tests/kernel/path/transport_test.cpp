@@ -330,16 +330,20 @@ TEST_F(Transport, TheDefaultConvergesToExactInRandomRooms) {
     for (uint32_t seed = 0; seed < seed_count(4); ++seed) {
         Random random(seed);
         TestScene scene = random_room(random, random.pick({1e-3, 1.0, 1e3}));
-        scene.render = R"("samples": 96)";
-        const Image usual = resample(render(scene), 5, 5);
         scene.render = R"("samples": 32, "seed": 1, "exact": true)";
         const Image exact = resample(render(scene), 5, 5);
         const float level = mean(exact).x;
-        EXPECT_NEAR(mean(usual).x / level, 1, 0.03) << scene.json();
-        for (size_t i = 0; i < exact.pixels.size(); ++i) {
-            const float expected = exact.pixels[i].rgb.x;
-            EXPECT_NEAR(usual.pixels[i].rgb.x, expected, 0.1 * expected + 0.02 * level)
-                << "patch " << i << " of " << scene.json();
+        const std::string adaptive =
+            fmt::format(R"("error": 4, "samples": 96, "exposure": {})", std::log2(0.2f / level));
+        for (const std::string& effort : {std::string(R"("samples": 96)"), adaptive}) {
+            scene.render = effort;
+            const Image usual = resample(render(scene), 5, 5);
+            EXPECT_NEAR(mean(usual).x / level, 1, 0.03) << scene.json();
+            for (size_t i = 0; i < exact.pixels.size(); ++i) {
+                const float expected = exact.pixels[i].rgb.x;
+                EXPECT_NEAR(usual.pixels[i].rgb.x, expected, 0.1 * expected + 0.02 * level)
+                    << "patch " << i << " of " << scene.json();
+            }
         }
     }
 }

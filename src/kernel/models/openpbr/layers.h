@@ -34,6 +34,7 @@ public:
         for (const Float& share : shares_) total += share;
         const Float scale = 1 / max(total, 1e-20f);
         for (Float& share : shares_) share = share * scale;
+        if (path.least_reflection > 0) favour_gloss(path.least_reflection);
     }
 
     const Vec3& normal() const { return base_.z; }
@@ -127,6 +128,17 @@ private:
         albedo_ += albedo;
         shares_[size_t(lobe)] = albedo.x + albedo.y + albedo.z;
         if (any(share(lobe) > 0)) present_ |= 1U << int(lobe);
+    }
+
+    /// Gives the coat and the specular lobe at least `least` of the samples between them.
+    void favour_gloss(float least) {
+        const Float gloss = share(Lobe::specular) + share(Lobe::coat);
+        const Mask faint = (gloss < least) & (gloss > 1e-3f);
+        if (!any(faint)) return;
+        const Float more = select(faint, least / gloss, 1);
+        const Float less = select(faint, (1 - least) / (1 - gloss), 1);
+        for (size_t lobe = 0; lobe < shares_.size(); ++lobe)
+            shares_[lobe] = shares_[lobe] * (Lobe(lobe) <= Lobe::coat ? more : less);
     }
 
     /// Picks a lobe by its share, and stretches `u` so that it is uniform again.

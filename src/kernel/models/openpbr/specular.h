@@ -14,7 +14,8 @@ struct BsdfContext {
     Mask dispersed;    ///< Its throughput has the colour of its wavelength already.
     Float wavelength;  ///< From 0 at violet to 1 at red.
     Float min_alpha;   ///< The least alpha that microfacets may have.
-    /// The least chance that glass is sampled for its reflection, which is faint but has contrast.
+    /// The least chance that glass or gloss is sampled for its reflection, which is faint but has
+    /// contrast.
     float least_reflection = 0;
     Float outer_ior = 1;  ///< Of what surrounds the object.
     bool pane = false;    ///< See SurfaceOptics::pane.

@@ -78,7 +78,9 @@ Image Workspace::render_file(const fs::path& file, const std::vector<Override>& 
         settings.error_levels = 0;
         frame.settings.samples = RenderSettings().samples;
     }
-    return render_progressively(*renderer.kernel().api, frame, settings, [](double /*share*/) {}, {}).image;
+    return render_progressively(*renderer.kernel().api, frame, settings, [](double /*share*/) {},
+                                {})
+        .image;
 }
 
 Outcome Workspace::shell(const std::string& command) {

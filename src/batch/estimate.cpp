@@ -32,8 +32,8 @@ double Estimator::denoising_seconds(const Renderer& loaded) {
     const auto [entry, added] =
         denoising_by_size_.try_emplace({loaded.spec().render.width, loaded.spec().render.height});
     if (added)
-        entry->second =
-            time_picture(loaded, {{"samples", 1}, {"error", 0}, {"noise", 0}, {"time_limit", 0}}, true);
+        entry->second = time_picture(
+            loaded, {{"samples", 1}, {"error", 0}, {"noise", 0}, {"time_limit", 0}}, true);
     return entry->second;
 }
 
@@ -54,14 +54,15 @@ double Estimator::frame_seconds(const Renderer& loaded) {
     if (real.error_levels == 0 && real.noise_levels == 0 && real.time_limit_seconds == 0)
         small.samples = min(real.samples, 64);
 
-    const double seconds = time_picture(loaded,
-                                        {{"width", small.width},
-                                         {"height", small.height},
-                                         {"samples", real.error_levels > 0 ? real.samples_limit : small.samples},
-{"error", small.error_levels},
-                                         {"noise", small.noise_levels},
-                                         {"time_limit", small.time_limit_seconds}},
-                                        false);
+    const double seconds =
+        time_picture(loaded,
+                     {{"width", small.width},
+                      {"height", small.height},
+                      {"samples", real.error_levels > 0 ? real.samples_limit : small.samples},
+                      {"error", small.error_levels},
+                      {"noise", small.noise_levels},
+                      {"time_limit", small.time_limit_seconds}},
+                     false);
     const bool denoised = real.denoiser == Denoiser::open_image_denoise;
     return seconds * paths(real) / paths(small) + (denoised ? denoising_seconds(loaded) : 0);
 }

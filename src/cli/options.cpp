@@ -101,9 +101,8 @@ void add_scene_options(Command& command, SceneOptions& scene) {
         scene.overrides.push_back({source, "render.height", size.substr(cross + 1)});
     });
     const Shorthands shorthands{command, scene.overrides};
-    shorthands.value(
-        "--samples", "N", "render.samples",
-"Samples for every pixel, with no denoising (default: as many as each needs)");
+    shorthands.value("--samples", "N", "render.samples",
+                     "Samples for every pixel, with no denoising (default: as many as each needs)");
     shorthands.value("--seed", "N", "render.seed", "Picks another pattern of noise (default: 0)");
 }
 
@@ -129,7 +128,8 @@ void add_picture_options(Command& command, SceneOptions& scene) {
     shorthands.value("--quality", "draft|preview|final", "render.quality",
                      "4 samples, a clean picture, or until the noise is 0.5 (default: preview)");
     shorthands.value("--error", "LEVELS", "render.error",
-                     fmt::format("Sample and denoise until this close to the truth (default: {})", default_error_levels));
+                     fmt::format("Sample and denoise until this close to the truth (default: {})",
+                                 default_error_levels));
     shorthands.value("--noise", "LEVELS", "render.noise",
                      "Stop when the noise falls to this many levels of 255");
     shorthands.value("--time-limit", "SECONDS", "render.time_limit",

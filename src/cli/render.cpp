@@ -48,8 +48,7 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanJo
                    : fmt::format("{}", fmt::join(summary.files, ", "));
     console.conclude(fmt::format("rendered {} in {:.2f} s ({}x{}, {}, threads: {}, {})", what,
                                  summary.seconds, settings.width, settings.height,
-                                 describe_effort(summary), threads,
-                                 isa));
+                                 describe_effort(summary), threads, isa));
     if (!common.json) return;
     Report report{{"render_seconds", summary.seconds},
                   {"frames", frames},

@@ -35,9 +35,9 @@ struct ModelText {
 
 /// What a material asks of the objects that have it.
 struct MaterialTraits {
-    bool cutout = false;       ///< Rays may pass straight through.
-    bool oriented = false;     ///< It needs tangents.
-    bool solid = false;        ///< It needs to know the inside from the outside.
+    bool cutout = false;    ///< Rays may pass straight through.
+    bool oriented = false;  ///< It needs tangents.
+    bool solid = false;     ///< It needs to know the inside from the outside.
 };
 
 /// The values that a material gives a parameter.

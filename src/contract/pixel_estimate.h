@@ -15,10 +15,10 @@ struct PixelEstimate {
     Rgba color;
     Rgb albedo;  ///< Of the first lit surface, and 1 without one.
     float samples = 0;
-    Float3 normal;  ///< 0 without a lit surface.
-    float sharpness = 0;  ///< 1 where it is a mirror or clear glass, whose detail no guide shows.
-    Rgba variance;       ///< Of `color`.
-    Rgb light_variance;  ///< The part of that which `albedo` does not explain.
+    Float3 normal;         ///< 0 without a lit surface.
+    float sharpness = 0;   ///< 1 where it is a mirror or clear glass, whose detail no guide shows.
+    Rgba variance;         ///< Of `color`.
+    Rgb light_variance;    ///< The part of that which `albedo` does not explain.
     int next_samples = 0;  ///< For the next pass: 0, or a power of two from `groups` up.
 };
 

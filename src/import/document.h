@@ -26,7 +26,7 @@ using InputValues = std::map<std::string, std::string>;
 struct Document {
     SceneSpec scene;
     InputValues values;
-    Node root;  ///< The scene, after `extends` and overrides.
+    Node root;               ///< The scene, after `extends` and overrides.
     bool in_studio = false;  ///< The input is a material or a mesh alone.
 };
 

@@ -53,11 +53,14 @@ private:
     /// False if the picture is finished.
     bool plan_pass() {
         const double spent = plan_.mean_samples(), left = settings_.samples_limit - spent;
-        if (plan_.error_levels() <= error_goal(settings_, result_.samples) || left < 1) return false;
+        if (plan_.error_levels() <= error_goal(settings_, result_.samples) || left < 1)
+            return false;
         plan_.plan_pass(aim * settings_.error_levels, left);
         // The error falls with the square root of the count, and the goal rises to meet it.
-        const double meeting = std::cbrt(square(patient_samples) * (spent + plan_.mean_next_samples()));
-        if (const double goal = error_goal(settings_, max(meeting, spent)); goal > settings_.error_levels)
+        const double meeting =
+            std::cbrt(square(patient_samples) * (spent + plan_.mean_next_samples()));
+        if (const double goal = error_goal(settings_, max(meeting, spent));
+            goal > settings_.error_levels)
             plan_.plan_pass(aim * min(goal, plan_.error_levels()), left);
         return plan_.mean_next_samples() > 0;
     }
@@ -73,14 +76,15 @@ private:
         FrameView frame = prepared_->view();
         frame.settings.seed = frame_.settings.seed;
         frame.estimates = estimates_.pixels.data();
-        for_each_tile(settings_.width, settings_.height, 16, 16, on_progress, [&](const Tile& tile) {
-            int count = 0;
-            for (int y = tile.y; y < tile.y + tile.height; ++y) {
-                for (int x = tile.x; x < tile.x + tile.width; ++x)
-                    count += estimates_.at(x, y).next_samples = plan_.next_samples(x, y);
-            }
-            if (count > 0) kernel_.render_tile(frame, tile, nullptr);
-        });
+        for_each_tile(
+            settings_.width, settings_.height, 16, 16, on_progress, [&](const Tile& tile) {
+                int count = 0;
+                for (int y = tile.y; y < tile.y + tile.height; ++y) {
+                    for (int x = tile.x; x < tile.x + tile.width; ++x)
+                        count += estimates_.at(x, y).next_samples = plan_.next_samples(x, y);
+                }
+                if (count > 0) kernel_.render_tile(frame, tile, nullptr);
+            });
         require_shaders_ended(frame);
     }
 
@@ -92,8 +96,9 @@ private:
                                  .exposure = float(std::exp2(settings_.view.exposure_stops)),
                                  .image = result_.image.pixels.data(),
                                  .squared_errors = errors_.pixels.data()};
-        for_each_tile(job.width, job.height, Reconstruction::tile_width, Reconstruction::tile_height,
-                      {}, [&](const Tile& tile) { kernel_.reconstruct_tile(job, tile); });
+        for_each_tile(job.width, job.height, Reconstruction::tile_width,
+                      Reconstruction::tile_height, {},
+                      [&](const Tile& tile) { kernel_.reconstruct_tile(job, tile); });
     }
 
     const KernelApi& kernel_;

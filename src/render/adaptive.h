@@ -9,7 +9,8 @@ double error_goal(const PictureSettings& settings, double samples);
 
 /// Samples each pixel until the picture's estimated error is down to `settings.error_levels`.
 /// `on_pass`, if given, gets the picture after each pass but the last.
-Sampled render_adaptively(const KernelApi& kernel, const FrameView& frame, const PictureSettings& settings,
-                          const OnProgress& on_progress, const OnPass& on_pass);
+Sampled render_adaptively(const KernelApi& kernel, const FrameView& frame,
+                          const PictureSettings& settings, const OnProgress& on_progress,
+                          const OnPass& on_pass);
 
 }  // namespace matprev

@@ -22,9 +22,9 @@ struct Sampled : SamplingStats {
 
 using OnPass = std::function<void(const Sampled&)>;
 
-/// Renders until the samples, the goal for the error or the noise, or the time limit is reached. `on_pass`, if given,
-/// gets a picture of one sample, which may be smaller than asked for, and then better ones, but not
-/// the last.
+/// Renders until the samples, the goal for the error or the noise, or the time limit is reached.
+/// `on_pass`, if given, gets a picture of one sample, which may be smaller than asked for, and then
+/// better ones, but not the last.
 Sampled render_progressively(const KernelApi& kernel, const FrameView& frame,
                              const PictureSettings& settings, const OnProgress& on_progress,
                              const OnPass& on_pass);

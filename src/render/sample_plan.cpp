@@ -109,7 +109,8 @@ void SamplePlan::allot(float scale) {
     double total = 0;
     for (Block& block : blocks_.pixels) {
         const float lacking = scale * sqrt(block.squared_error * block.samples) - block.samples;
-        const float more = std::clamp(lacking, 0.0f, min(greatest_growth * block.samples, most_in_pass));
+        const float more =
+            std::clamp(lacking, 0.0f, min(greatest_growth * block.samples, most_in_pass));
         const auto nearest = int(std::bit_floor(unsigned(std::numbers::sqrt2_v<float> * more)));
         block.next_samples = more < 0.5f * fewest_in_pass ? 0 : max(nearest, fewest_in_pass);
         total += block.next_samples;

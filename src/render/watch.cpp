@@ -54,11 +54,11 @@ private:
             for (const fs::path& output : job_.outputs) write_picture(output, picture);
             shown = true;
             std::ranges::for_each(picture.warnings, listener_.on_warning);
-            listener_.on_step(fmt::format(
-                "{} {} in {:.2f} s ({}){}", finished ? "rendered" : "drafted",
-                fmt::join(Words(job_.outputs.begin(), job_.outputs.end()), ", "),
-                stopwatch.seconds(), describe_effort(picture),
-                finished ? "; watching for changes, Ctrl-C stops" : ""));
+            listener_.on_step(
+                fmt::format("{} {} in {:.2f} s ({}){}", finished ? "rendered" : "drafted",
+                            fmt::join(Words(job_.outputs.begin(), job_.outputs.end()), ", "),
+                            stopwatch.seconds(), describe_effort(picture),
+                            finished ? "; watching for changes, Ctrl-C stops" : ""));
         };
         std::stop_source stop;
         const auto on_progress = [&](double /*share*/) {

@@ -115,7 +115,8 @@ const Table<RenderDraft>& render_table() {
         {"quality", &Spec::quality, takes::choice(quality_names), "Defaults for the effort."},
         {"samples", &Spec::samples, takes::integer({1, max_samples}), "The effort per pixel."},
         {"error", &Spec::error_levels, takes::number({0, 255}),
-         "Samples each pixel until the picture is this close to the truth, in levels of 255. 0 sets no target."},
+         "Samples each pixel until the picture is this close to the truth, in levels of 255. 0 "
+         "sets no target."},
         {"noise", &Spec::noise_levels, takes::number({0, 255}),
          "Stops at this noise, in levels of 255. 0 sets no target."},
         {"time_limit", &Spec::time_limit_seconds, takes::number({0, 1e6}),
@@ -126,7 +127,8 @@ const Table<RenderDraft>& render_table() {
          "Real light, or what the engine shows."},
         {"filter", &Spec::filter, takes::choice(filter_names), "How samples make a pixel."},
         {"exact", &Spec::exact, takes::flag(), "Turns off every biased shortcut."},
-        {"denoise", takes::flag(), "True uses Open Image Denoise, and false not even the built-in denoiser.",
+        {"denoise", takes::flag(),
+         "True uses Open Image Denoise, and false not even the built-in denoiser.",
          [](const Node& node, Spec& draft, Problems& /*problems*/) {
              draft.denoiser = to_flag(node) ? Denoiser::open_image_denoise : Denoiser::none;
          }},
@@ -188,7 +190,8 @@ void settle_effort(const Node& section, RenderDraft& settings) {
     if (settings.noise_levels > 0) implied = max_samples_for_noise;
     if (settings.time_limit_seconds > 0) implied = max_samples;
     if (!counted && implied > 0) settings.samples = implied;
-    settings.error_is_default = !is_given("samples") && implied == 0 && !is_given("error") && !settings.exact;
+    settings.error_is_default =
+        !is_given("samples") && implied == 0 && !is_given("error") && !settings.exact;
     if (settings.error_is_default) settings.error_levels = default_error_levels;
     settle_adaptive_sampling(counted, settings);
 }

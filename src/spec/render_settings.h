@@ -45,8 +45,8 @@ struct PictureSettings : RenderSettings {
     int bits = 8;
     std::set<Layer> layers;
     Denoiser denoiser = Denoiser::built_in;
-    /// Unless 0, each pixel gets its own number of samples, until the picture is this clean or their
-    /// mean is `samples_limit`. `samples` is then only a typical count.
+    /// Unless 0, each pixel gets its own number of samples, until the picture is this clean or
+    /// their mean is `samples_limit`. `samples` is then only a typical count.
     double error_levels = 0;
     int samples_limit = 256;
     bool error_is_default = false;  ///< The goal then gives way where it would take long.

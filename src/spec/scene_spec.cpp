@@ -285,7 +285,8 @@ SceneSpec parse_scene(const Node& root, const LoadContext& context) {
             root.fail("the scene has no objects", R"(add "objects": [{"shape": "sphere"}])");
     });
     // An effort that is left out is a choice too.
-    scene.render = parse_render_settings(Node::make(Node::Kind::object, root.place), context.disk, problems);
+    scene.render =
+        parse_render_settings(Node::make(Node::Kind::object, root.place), context.disk, problems);
     read_keys(fields, scene_table(), scene);
     read_keys(fields, notes_table(), scene);
     fields.reject_others("a scene");

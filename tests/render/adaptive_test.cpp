@@ -24,14 +24,15 @@ protected:
 
     /// A ball that throws a soft shadow on a wall.
     static TestScene shadowed(double intensity = 1) {
-        return {.objects = fmt::format(
-                    R"({{{}, "scale": 2, "material": {{"model": "lambert", "color": 0.6}}}},
+        return {
+            .objects = fmt::format(
+                R"({{{}, "scale": 2, "material": {{"model": "lambert", "color": 0.6}}}},
                        {{"shape": "sphere", "scale": 0.5, "position": [0.4, 0.4, 0.8], "material":
                         {{"model": "openpbr", "base_color": [0.7, 0.1, 0.1]}}}})",
-                    facing_plane),
-                .lights = fmt::format(
-                    R"({{"type": "directional", "from": [1, 1, 2], "shadow_angle": 50, "intensity": {}}})",
-                    intensity)};
+                facing_plane),
+            .lights = fmt::format(
+                R"({{"type": "directional", "from": [1, 1, 2], "shadow_angle": 50, "intensity": {}}})",
+                intensity)};
     }
 };
 
@@ -61,9 +62,8 @@ TEST_F(Adaptive, APictureWithoutNoiseTakesOnePassAndKeepsItsValues) {
 TEST_F(Adaptive, TexturesAndNormalMapsKeepTheirContrastUnderNoisyLight) {
     // Each stripe is one pixel wide.
     write_texture("color.exr", 40, 1, [](int x, int) { return Rgb(x % 2 == 0 ? 0.6f : 0.5f); });
-    write_texture("normal.exr", 40, 1, [](int x, int) {
-        return Rgb(x % 2 == 0 ? 0.56f : 0.44f, 0.5f, 0.996f);
-    });
+    write_texture("normal.exr", 40, 1,
+                  [](int x, int) { return Rgb(x % 2 == 0 ? 0.56f : 0.44f, 0.5f, 0.996f); });
     for (const char* slot : {R"("color": {"texture": "color.exr", "filter": "point"})",
                              R"("normal": {"texture": "normal.exr", "filter": "point"})"}) {
         write("in.json",
@@ -113,7 +113,8 @@ TEST_F(Adaptive, ThreadsAndDraftsChangeNoPixel) {
     Image alone, shared;
     int drafts = 0;
     run_with_threads(1, [&] { alone = take("in.json", wide).image; });
-    run_with_threads(3, [&] { shared = take("in.json", wide, [&](const Picture&) { ++drafts; }).image; });
+    run_with_threads(
+        3, [&] { shared = take("in.json", wide, [&](const Picture&) { ++drafts; }).image; });
     EXPECT_GT(drafts, 0);
     EXPECT_TRUE(alone.pixels == shared.pixels);
 }
@@ -131,7 +132,8 @@ TEST_F(Adaptive, AnyOtherEffortTurnsItOff) {
     write("counted.json", R"({"objects": [], "render": {"samples": 7}})");
     write("timed.json", R"({"objects": [], "render": {"time_limit": 7}})");
     const auto goal = [](const char* file, const char* key, const char* value) {
-        const PictureSettings settings = load(file, {{"", fmt::format("render.{}", key), value}}).scene.render;
+        const PictureSettings settings =
+            load(file, {{"", fmt::format("render.{}", key), value}}).scene.render;
         write("again.json", fmt::format(R"({{"objects": [], "render": {}}})", to_json(settings)));
         EXPECT_EQ(to_json(load("again.json").scene.render), to_json(settings));
         return settings.error_levels;

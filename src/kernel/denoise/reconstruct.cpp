@@ -21,13 +21,14 @@ struct Level {
     float caution;             ///< Adds to the pixel's own weight where it is sharp.
 };
 
-/// These were fitted to exact renders of metal, glass, wax, plastic and textures, at 4 to 64 samples.
+/// These were fitted to exact renders of metal, glass, wax, plastic and textures, at 4 to 64
+/// samples.
 struct Tuning {
     std::array<Level, 3> levels{{{5.5f, 3.1f, 1, 0.04f, 3, 9},
                                  {3.6f, 4.7f, 1.5f, 0.07f, 0.1f, 3.2f},
                                  {1, 0.5f, 0.9f, 1.8f, 0.1f, 4.9f}}};
     float normal_change = 3.3f, albedo_bend = 100;
-    float shared_variance = 0.2f;  ///< The part that a pixel takes from its neighbours.
+    float shared_variance = 0.2f;   ///< The part that a pixel takes from its neighbours.
     float shared_channels = 0.11f;  ///< And a channel from the others.
     float forgiven = 0.2f;  ///< Of the least bend, which a lone speck has in every direction.
     // The shares of the variances, which overstate the noise of stratified samples, that stay.
@@ -123,7 +124,8 @@ private:
         for_each([&](int at, int /*x*/, int /*y*/) {
             const Color around(own.x.blurred(at), own.y.blurred(at), own.z.blurred(at));
             const Float mean = mean_of(around) + 1e-30f;
-            const Color scale = Color(mean) / mix(around, Color(mean), Float(tuning.shared_channels));
+            const Color scale =
+                Color(mean) / mix(around, Color(mean), Float(tuning.shared_channels));
             channel_scale_.store(at, scale);
             const Float variance =
                 dot(mix(own.load(at), around, Float(tuning.shared_variance)), scale);
@@ -155,9 +157,8 @@ private:
         for_each([&](int at, int /*x*/, int /*y*/) {
             for (size_t i = 0; i < offsets.size(); ++i) {
                 const Float bend = squared_bend(light, at, offsets[i]);
-                const Float expected =
-                    variance.load(at) +
-                    0.25f * (variance.load(at - offsets[i]) + variance.load(at + offsets[i]));
+                const Float expected = variance.load(at) + 0.25f * (variance.load(at - offsets[i]) +
+                                                                    variance.load(at + offsets[i]));
                 excess_[i].store(at, bend / (expected + 0.002f * bend + 1e-30f));
             }
         });
@@ -173,10 +174,11 @@ private:
             for (size_t i = 0; i < offsets.size(); ++i) {
                 const int offset = offsets[i];
                 const Vec3 turn = normal_.load(at + offset) - normal_.load(at - offset);
-                const Float distance = max(excess[i] - free, 0) * level.strictness +
-                                       squared_length(normal_.bend(at, offset)) * level.normal_bend +
-                                       squared_length(turn) * tuning.normal_change +
-                                       squared_length(albedo_.bend(at, offset)) * tuning.albedo_bend;
+                const Float distance =
+                    max(excess[i] - free, 0) * level.strictness +
+                    squared_length(normal_.bend(at, offset)) * level.normal_bend +
+                    squared_length(turn) * tuning.normal_change +
+                    squared_length(albedo_.bend(at, offset)) * tuning.albedo_bend;
                 weights[i] = falloff(distance) * (i < 2 ? level.straight : level.diagonal);
                 total += weights[i];
             }
@@ -213,7 +215,8 @@ private:
         const Float detail = tuning.blur_onset * (squared_bend(light_[last], at, 1) +
                                                   squared_bend(light_[last], at, Plane::stride));
         return tuning.filtered_share * pow(passed, tuning.filtered_power) +
-               tuning.sharp_share * sharpness_.load(at) + (1 - passed) * detail / (tuning.blur_limit * detail + before);
+               tuning.sharp_share * sharpness_.load(at) +
+               (1 - passed) * detail / (tuning.blur_limit * detail + before);
     }
 
     void write(const Reconstruction& job, int at, int x, int y) const {
@@ -223,7 +226,8 @@ private:
         if (job.denoise) {
             const Color filtered = light_[last].load(at) * pixels.albedo;
             // The background stays as it is, and so does light whose square overflows.
-            const Mask taken = (squared_length(pixels.normal.xyz) > 0) & (squared_length(filtered) < infinity);
+            const Mask taken =
+                (squared_length(pixels.normal.xyz) > 0) & (squared_length(filtered) < infinity);
             color = select(taken, filtered, color);
             share = select(taken, share_left(at), tuning.filtered_share);
         }
@@ -231,8 +235,8 @@ private:
         const Color variance =
             pixels.light_variance * share +
             max_each(pixels.variance.xyz - pixels.light_variance, Color()) * tuning.albedo_share;
-        const Float error = displayed_variance(color, variance, job.exposure) +
-                            0.4f * pixels.variance.w;
+        const Float error =
+            displayed_variance(color, variance, job.exposure) + 0.4f * pixels.variance.w;
 
         const size_t first = size_t(y) * size_t(job.width) + size_t(x);
         const size_t count = min(size_t(tile_.x + tile_.width - x), lanes);
@@ -249,8 +253,9 @@ private:
     std::array<Planes, 2> light_;
     std::array<Plane, 2> variance_;  ///< Of the light, summed over its channels.
     Plane sharpness_, first_variance_;
-    Planes channel_scale_;  ///< Evens out the variances of the channels, as a faint one can be clean.
-    std::array<Plane, 4> excess_;  ///< Each pair's squared bend, over its variance.
+    Planes
+        channel_scale_;  ///< Evens out the variances of the channels, as a faint one can be clean.
+    std::array<Plane, 4> excess_;   ///< Each pair's squared bend, over its variance.
     std::array<Plane, 4> weights_;  ///< Of each pixel of a pair.
 };
 

@@ -64,11 +64,17 @@ void trace_photons(const FrameView& frame, const PhotonBatch& batch) noexcept {
     own_integrator().trace_photons(frame, batch);
 }
 
-constexpr KernelApi api{MATPREV_BUILD_ID, AllModels<Descriptions>::all,
-                        render_tile, reconstruct_tile, sample_texture_at,
-                        flip_tile,        respond,
-                        albedo,           optics,
-                        trace_photons,    shift_vertices};
+constexpr KernelApi api{MATPREV_BUILD_ID,
+                        AllModels<Descriptions>::all,
+                        render_tile,
+                        reconstruct_tile,
+                        sample_texture_at,
+                        flip_tile,
+                        respond,
+                        albedo,
+                        optics,
+                        trace_photons,
+                        shift_vertices};
 
 }  // namespace
 }  // namespace matprev

@@ -197,7 +197,8 @@ void sample_bsdf(std::span<const B, Extent> group, PerBsdf<B, ControlVariate>& c
         const BsdfEval eval = bsdf.eval(l);
         if (at.wavefront.bounce == 0 && at.frame.estimates != nullptr) {
             const Float pdf = select(straight, certain_pdf, where(valid & !walks, eval.pdf));
-            at.wavefront.film.add_guides(at.path.slot, bsdf.albedo(), bsdf.normal(), pdf, at.active);
+            at.wavefront.film.add_guides(at.path.slot, bsdf.albedo(), bsdf.normal(), pdf,
+                                         at.active);
         }
         if (ControlVariate::wanted(at.wavefront)) {
             controls[i].finish(at, bsdf.normal(), bsdf.diffuse_albedo(), l,

@@ -22,7 +22,7 @@ void require_extension(const fs::path& output, std::string_view extension) {
 Words as_words(const std::vector<fs::path>& files) { return {files.begin(), files.end()}; }
 
 Report report_of(const Fit& fit) {
-    Report report{{"verdict", verdict_names.at(size_t(fit.verdict))},
+    Report report{{"verdict", fit_verdict_names.at(size_t(fit.verdict))},
                   {"error", fit.mismatch.error},
                   {"worst", fit.mismatch.worst},
                   {"grain", fit.mismatch.grain},
@@ -56,7 +56,7 @@ ExitStatus run_fit(const CommonOptions& common, const FitJob& job) {
                        {"warnings", console.warnings()}});
         print_report(report);
     }
-    return found.verdict == Verdict::poor ? ExitStatus::some_failed : ExitStatus::success;
+    return found.verdict == FitVerdict::poor ? ExitStatus::some_failed : ExitStatus::success;
 }
 
 void run_export(const CommonOptions& common, const Request& material, const fs::path& output) {

@@ -153,7 +153,7 @@ Exported export_material(const Renderer& renderer, const Request& material, cons
         source = loaded(source, {.file = material.file, .content = found.material});
     }
     const Subject subject = only_material(source);
-    MapFolder maps(output, std::move(inputs));
+    BakedMaps maps(output, std::move(inputs));
     Baker baker(source.kernel(), subject.spec, maps, warnings);
     write_atomically(output, DocumentWriter(subject, output, baker, warnings).write());
     append(exported.maps, maps.written);

@@ -46,20 +46,21 @@ void assess(std::span<const Comparison::Outcome> outcomes, Fit& fit) {
         all = {std::hypot(all.error, one.error / sqrt(count)),
                std::hypot(all.grain, one.grain / sqrt(count)), max(all.worst, one.worst)};
     }
-    fit.verdict = is_within(all, most_for_approximation) ? Verdict::approximate : Verdict::poor;
-    if (is_within(all, most_for_match)) fit.verdict = Verdict::match;
+    fit.verdict =
+        is_within(all, most_for_approximation) ? FitVerdict::approximate : FitVerdict::poor;
+    if (is_within(all, most_for_match)) fit.verdict = FitVerdict::match;
 }
 
 std::string describe(const Fit& fit) {
     return fmt::format(
         "{}, with an error of {:.1f} levels of 255 and {:.0f} at worst",
-        fit.verdict == Verdict::match ? "a match" : verdict_names.at(size_t(fit.verdict)),
+        fit.verdict == FitVerdict::match ? "a match" : fit_verdict_names.at(size_t(fit.verdict)),
         fit.mismatch.error, fit.mismatch.worst);
 }
 
 Warnings reservations(const Fit& fit, bool is_to_image) {
     Warnings warnings;
-    if (fit.verdict != Verdict::match) {
+    if (fit.verdict != FitVerdict::match) {
         const bool is_grainy = fit.mismatch.grain > most_for_match.grain;
         warnings.push_back(fmt::format(
             "the fit is {}\n  {} cannot reach this look with the free parameters{}{}; see {}",

@@ -84,10 +84,10 @@ ParamSpec along(const Line& line, ParamSpec texture, const ParamInfo& info, doub
 
 }  // namespace
 
-MapFolder::MapFolder(const fs::path& output, std::vector<fs::path> inputs)
+BakedMaps::BakedMaps(const fs::path& output, std::vector<fs::path> inputs)
     : folder_(fs::path(output) += ".maps"), inputs_(std::move(inputs)) {}
 
-fs::path MapFolder::write(std::string_view name, const Image& values, int bits, bool is_srgb) {
+fs::path BakedMaps::write(std::string_view name, const Image& values, int bits, bool is_srgb) {
     const fs::path file = folder_ / fmt::format("{}.png", name);
     prepare_output(file, inputs_);
     write_png(file, values, {bits, is_srgb}, {});
@@ -109,9 +109,8 @@ ImageHeader header_of(const TextureSpec& texture, Disk& disk) {
     return ImageReader(source_of(one, disk)).header();
 }
 
-Baker::Baker(const Kernel& kernel, const MaterialSpec& material, MapFolder& maps,
-             Warnings& warnings)
-    : kernel_(kernel), material_(material), maps_(maps), warnings_(warnings) {
+Baker::Baker(Kernel kernel, const MaterialSpec& material, BakedMaps& maps, Warnings& warnings)
+    : kernel_(std::move(kernel)), material_(material), maps_(maps), warnings_(warnings) {
     const auto add = [&](TextureSpec texture) {
         texture.channel = Channel::all;
         texture.opacity.reset();

@@ -12,9 +12,9 @@ struct Field {
 };
 
 /// Where the baked maps of an output go: beside it, in a folder named after it.
-class MapFolder {
+class BakedMaps {
 public:
-    MapFolder(const fs::path& output, std::vector<fs::path> inputs);
+    BakedMaps(const fs::path& output, std::vector<fs::path> inputs);
 
     fs::path write(std::string_view name, const Image& values, int bits, bool is_srgb);
 
@@ -28,7 +28,7 @@ private:
 /// Shows a material on a flat square, to turn what it computes into constants and plain textures.
 class Baker {
 public:
-    Baker(const Kernel& kernel, const MaterialSpec& material, MapFolder& maps, Warnings& warnings);
+    Baker(Kernel kernel, const MaterialSpec& material, BakedMaps& maps, Warnings& warnings);
 
     /// A colour or number, or a direction in tangent space. "normal" includes the height map.
     Field parameter(std::string_view name);
@@ -53,7 +53,7 @@ private:
 
     Kernel kernel_;
     MaterialSpec material_;
-    MapFolder& maps_;
+    BakedMaps& maps_;
     Warnings& warnings_;
     std::vector<TextureSpec> textures_;
     Disk disk_;

@@ -6,6 +6,7 @@
 #include <ceres/solver.h>
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 
 namespace matprev {
 namespace {
@@ -26,7 +27,7 @@ public:
         if (!length) return false;
         ceres::VectorRef r(residuals, size_ + 1);
         r.setZero();
-        if (jacobians != nullptr) {
+        if (jacobians != nullptr || problem_.ignores_rest) {
             const NormalEquations equations = problem_.linearize();
             ceres::Matrix matrix(size_, size_);
             for (int i = 0; i < size_; ++i)
@@ -35,14 +36,17 @@ public:
             // Noise can leave the matrix a little short of positive.
             for (double ridge = 1e-3; factors.info() != Eigen::Success; ridge *= 4)
                 factors.compute(matrix + ridge * ceres::Matrix::Identity(size_, size_));
-            ceres::MatrixRef jacobian(jacobians[0], size_ + 1, size_);
-            jacobian.setZero();
-            jacobian.topRows(size_) = factors.matrixU();
+            if (jacobians != nullptr) {
+                ceres::MatrixRef jacobian(jacobians[0], size_ + 1, size_);
+                jacobian.setZero();
+                jacobian.topRows(size_) = factors.matrixU();
+            }
             r.head(size_) =
                 factors.matrixL().solve(ceres::ConstVectorRef(equations.gradient.data(), size_));
             if (r.norm() > *length) r *= *length / r.norm();
         }
-        r[size_] = std::sqrt(std::max(*length * *length - r.squaredNorm(), 0.0));
+        if (!problem_.ignores_rest)
+            r[size_] = std::sqrt(std::max(*length * *length - r.squaredNorm(), 0.0));
         return true;
     }
 
@@ -68,17 +72,16 @@ private:
 
 }  // namespace
 
-void matprev_minimize(const LeastSquares& problem) {
+void matprev_minimize(const LeastSquares& problem, double* solution) {
     Cost cost(problem);
     ceres::Problem::Options ownership;
     ownership.cost_function_ownership = ceres::DO_NOT_TAKE_OWNERSHIP;
     ceres::Problem bounded(ownership);
-    std::vector<double> point = problem.start;
-    double* x = point.data();
-    bounded.AddResidualBlock(&cost, nullptr, x);
-    for (size_t i = 0; i < point.size(); ++i) {
-        bounded.SetParameterLowerBound(x, int(i), problem.bounds[i].low);
-        bounded.SetParameterUpperBound(x, int(i), problem.bounds[i].high);
+    std::ranges::copy(problem.start, solution);
+    bounded.AddResidualBlock(&cost, nullptr, solution);
+    for (size_t i = 0; i < problem.bounds.size(); ++i) {
+        bounded.SetParameterLowerBound(solution, int(i), problem.bounds[i].low);
+        bounded.SetParameterUpperBound(solution, int(i), problem.bounds[i].high);
     }
 
     StopAtShortStep stop(problem.shortest_step);

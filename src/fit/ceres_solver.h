@@ -22,9 +22,13 @@ struct LeastSquares {
     std::function<std::optional<double>(const std::vector<double>&)> move_to;
     std::function<NormalEquations()> linearize;  ///< At the last point.
     double longest_step = 0, shortest_step = 0;
-    double least_gain = 0;  ///< As a share of r'r.
+    double least_gain = 0;  ///< As a share of what is minimised.
+    /// Minimises only the part of r that J explains. Near the solution, the rest is noise that
+    /// would decide which steps are taken.
+    bool ignores_rest = false;
 };
 
-extern "C" [[gnu::visibility("default")]] void matprev_minimize(const LeastSquares& problem);
+extern "C" [[gnu::visibility("default")]] void matprev_minimize(const LeastSquares& problem,
+                                                                double* solution);
 
 }  // namespace matprev

@@ -16,8 +16,7 @@ Image render_view(Renderer& renderer, double degrees, Effort effort,
     FrameView view = frame.view();
     view.settings.samples = effort.samples;
     view.settings.seed += effort.seed;
-    // The other shortcuts jump when a material changes a little.
-    view.shortcuts = Shortcuts::per_path();
+    if (!effort.all_shortcuts) view.shortcuts = Shortcuts::per_path();
     return to_compared_values(render(*renderer.kernel().api, view, {}, is_wanted),
                               renderer.spec().render.view);
 }
@@ -32,12 +31,14 @@ bool counts_in(const Image& target, const Tile& tile) {
 }
 
 /// Nothing is too bright for a clipped target.
-Rgb difference(const Rgb& result, const Rgb& target, bool is_clipped) {
-    const auto one = [&](float shown, float wanted) {
-        return (is_clipped && wanted > 1 - 0.5f / levels ? min(shown, 1.0f) : shown) - wanted;
+Rgb clipped_like(const Rgb& target, const Rgb& result) {
+    const auto one = [](float wanted, float shown) {
+        return wanted > 1 - 0.5f / levels ? min(shown, wanted) : shown;
     };
-    return {one(result.x, target.x), one(result.y, target.y), one(result.z, target.z)};
+    return {one(target.x, result.x), one(target.y, result.y), one(target.z, result.z)};
 }
+
+Rgb sqrt_each(const Rgb& x) { return {sqrt(x.x), sqrt(x.y), sqrt(x.z)}; }
 
 /// The weighted sums of `at(x, y)` over squares of pixels, with the sums of the weights in alpha.
 template <class At>
@@ -73,8 +74,8 @@ Mismatch measure(const Image& result, const Image& target) {
     for (const Rgba& sum : sum_cells(target, patch, at).pixels) {
         if (sum.alpha <= 0) continue;
         patches.rgb += sum.rgb * sum.rgb / sum.alpha;
-        mismatch.worst =
-            std::max<double>(mismatch.worst, max_component(abs_each(sum.rgb)) / square(patch));
+        mismatch.worst = std::max<double>(mismatch.worst,
+                                          max_component(abs_each(sum.rgb)) / float(square(patch)));
     }
     mismatch.error = sqrt(max(mean_of(products), mean_of(patches)));
     mismatch.grain = sqrt(max(mean_of(squares) - square(mismatch.error), 0.0));
@@ -94,7 +95,10 @@ void restrict_to(const Image& coverage, float least, Image& target) {
 }  // namespace
 
 Image to_compared_values(const Image& linear, const View& view) {
-    const auto compress = [](float x) { return x > 1 ? 1 + std::log(x) / 4 : (x > 0 ? x : 0); };
+    const auto compress = [](float x) {
+        if (x > 1) return 1 + std::log(x) / 4;
+        return x > 0 ? x : 0;
+    };
     Image shown = apply_view(linear, view);
     for (Rgba& pixel : shown.pixels)
         pixel.rgb = {compress(pixel.rgb.x), compress(pixel.rgb.y), compress(pixel.rgb.z)};
@@ -160,12 +164,17 @@ std::vector<double> Comparison::residuals(const Guess& guess, Effort spent) {
             const Image result =
                 render_view(group.renderer, seen.degrees, spent,
                             [&](const Tile& tile) { return counts_in(target, tile); });
-            const Image cells = sum_cells(target, cell_, [&](int x, int y) {
-                return difference(result.at(x, y).rgb, target.at(x, y).rgb, seen.is_clipped);
+            // Squares are about linear in light. A mean of display values would fall with noise.
+            const Image wanted =
+                sum_cells(target, cell_, [&](int x, int y) { return square(target.at(x, y).rgb); });
+            const Image shown = sum_cells(target, cell_, [&](int x, int y) {
+                const Rgb& value = result.at(x, y).rgb;
+                return square(seen.is_clipped ? clipped_like(target.at(x, y).rgb, value) : value);
             });
-            for (const Rgba& sum : cells.pixels) {
+            for (size_t i = 0; i < shown.pixels.size(); ++i) {
+                const Rgba& sum = shown.pixels[i];
                 if (sum.alpha <= 0) continue;
-                const Rgb weighted = sum.rgb / sqrt(sum.alpha);
+                const Rgb weighted = sqrt_each(sum.rgb) - sqrt_each(wanted.pixels[i].rgb);
                 all.insert(all.end(), {weighted.x, weighted.y, weighted.z});
                 total_weight += 3 * sum.alpha;
             }

@@ -23,6 +23,7 @@ struct Mismatch {
 struct Effort {
     int samples = 1;
     uint32_t seed = 0;
+    bool all_shortcuts = false;  ///< Otherwise none that jump when a material changes a little.
 };
 
 /// The turns of a setting in which materials are compared.

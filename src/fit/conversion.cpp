@@ -9,8 +9,7 @@ namespace {
 constexpr float dielectric_reflectance = 0.04f;
 
 bool has(const MaterialSpec& material, std::string_view name) {
-    const auto infos = material.model->parameters;
-    return std::ranges::find(infos, name, &ParamInfo::name) != infos.end();
+    return find_info(material, name) != nullptr;
 }
 
 bool is_black(const Field& field) {
@@ -51,7 +50,6 @@ public:
         } else {
             const bool has_own = has(from_, "geometry_normal") && !has(to_, "geometry_normal") &&
                                  from_["geometry_normal"].varies();
-            from_.height.reset();
             copy("normal", has_own ? "geometry_normal" : "normal");
         }
         return material_;

@@ -59,7 +59,7 @@ public:
           listener_(listener),
           start_(loaded(renderer, resolve_model_name(job.start, renderer.models()))),
           subject_(choose_subject(start_, job.free)),
-          setting_(Setting::around(start_.request(), start_.document(), subject_.steps)),
+          setting_(setting_of(start_.request(), start_.document(), subject_.steps)),
           guess_{subject_.node} {
         std::ranges::for_each(start_.warnings(), listener.on_warning);
         for (const std::string& path : job.free) {
@@ -88,8 +88,9 @@ public:
         const double zoom = min(search_side_of_image / sqrt(double(width) * height), 1.0);
         Comparison coarse(start_, search_effort, 3);
         image.add_to(coarse, setting_, int(std::ceil(width * zoom)), int(std::ceil(height * zoom)));
-        Comparison fine(start_, effort_or(std::clamp((1 << 19) / width / height, 8, 64)),
-                        max(int(1.5 / zoom), 2));
+        Effort effort = effort_or(std::clamp((1 << 20) / width / height, 8, 64));
+        effort.all_shortcuts = image.has_shortcuts();
+        Comparison fine(start_, effort, max(int(1.5 / zoom), 2));
         image.add_to(fine, setting_, width, height);
         return solve(coarse, fine, true);
     }
@@ -105,7 +106,7 @@ public:
         std::ranges::for_each(source.warnings(), listener_.on_warning);
         protect(source.dependencies());
 
-        MapFolder maps(job_.output, result_.inputs);
+        BakedMaps maps(job_.output, result_.inputs);
         Warnings warnings;
         Baker baker(start_.kernel(), target.spec, maps, warnings);
         guess_.material =
@@ -166,8 +167,9 @@ private:
         if (contains(pinned_, key)) return false;
         const Node* own = subject_.node.find(key);
         if (own == nullptr && (job_.free.empty() || start_.request().content)) return true;
-        return contains(job_.free.empty() ? usual_unknowns(subject_.spec) : free_, key) &&
-               !MaterialSpec(subject_.spec)[key].varies();
+        const ParamSpec* value = find_value(subject_.spec, key);
+        return value != nullptr && !value->varies() &&
+               contains(job_.free.empty() ? usual_unknowns(subject_.spec) : free_, key);
     }
 
     /// Lights that the user chose are seen from all sides. Otherwise the studio is joined by a

@@ -13,14 +13,14 @@ struct FitJob {
     fs::path output{};  ///< The picture and any baked maps go beside it.
 };
 
-enum class Verdict : uint8_t { match, approximate, poor };
-inline constexpr std::array<std::string_view, 3> verdict_names{"match", "approximate", "poor"};
+enum class FitVerdict : uint8_t { match, approximate, poor };
+inline constexpr std::array<std::string_view, 3> fit_verdict_names{"match", "approximate", "poor"};
 
 struct Fit {
     Node material;                ///< Its paths are relative to where they were written.
     std::vector<Unknown> values;  ///< All that were free.
     Mismatch mismatch;            ///< Over all views.
-    Verdict verdict = Verdict::poor;
+    FitVerdict verdict = FitVerdict::poor;
     std::vector<Undetermined> undetermined{};
     fs::path picture{};
     std::vector<fs::path> maps{};

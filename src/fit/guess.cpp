@@ -17,12 +17,6 @@ using Kind = Node::Kind;
 constexpr double e_folds_per_unit = 4;
 constexpr int digits = 4;
 
-const ParamInfo* find_parameter(const MaterialSpec& material, std::string_view name) {
-    const auto infos = material.model->parameters;
-    const auto found = std::ranges::find(infos, name, &ParamInfo::name);
-    return found != infos.end() ? &*found : nullptr;
-}
-
 Unknown number_within(const std::string& path, double value, Range range) {
     const double width = range.high - range.low;
     const bool is_narrow = width > 0 && width <= 2;
@@ -40,11 +34,14 @@ Unknown color_within(const std::string& path, const Rgb& color, Range range) {
         .path = path, .values = {color.x, color.y, color.z}, .range = range, .scale = Scale::color};
 }
 
-Unknown of_parameter(const std::string& path, const ParamInfo& info, const Rgb& value,
-                     bool is_physical) {
+Unknown of_parameter(const std::string& path, const ParamInfo& info, const MaterialSpec& material) {
+    const ParamSpec& parameter = *find_value(material, info.name);
+    if (parameter.computed)
+        throw Error(fmt::format("--free {}: a graph or a shader computes this", path));
+    const Rgb& value = path.ends_with(".low") ? parameter.low : parameter.constant;
     if (info.kind == ParamKind::number) return number_within(path, value.x, info.range);
     // A physical surface reflects no more than it gets, though its parameters would let it.
-    const bool reflects = is_physical && info.name != "emission_color";
+    const bool reflects = material.model->text.name == "openpbr" && info.name != "emission_color";
     return color_within(path, value,
                         {0, reflects ? max(1.0, double(max_component(value))) : info.range.high});
 }
@@ -97,8 +94,8 @@ std::optional<Unknown> as_written(const std::string& path, const Node& root) {
             return number_within(path, 0, range);
         return {};
     }
-    if (node->is(Kind::number)) return number_within(path, node->number, range);
     if (is_color) return color_within(path, to_color(*node, range), light_color_range);
+    if (node->is(Kind::number)) return number_within(path, node->number, range);
     Unknown list{.path = path, .scale = Scale::logarithmic};
     for (const Node& item : to_list(*node, 4)) list.values.push_back(to_number(item, any_number));
     return list.values.empty() ? std::nullopt : std::optional(list);
@@ -133,6 +130,30 @@ Words known_paths(const MaterialSpec& material) {
     return paths;
 }
 
+std::vector<Unknown> unknowns_at(const std::string& path, const Node& material,
+                                 const MaterialSpec& spec) {
+    const Words steps = split_path(path);
+    if (const Property* property = find_property(spec, steps))
+        return {of_property(path, *property)};
+    const Node* written = material.find(steps[0]);
+    const bool is_map = written != nullptr && written->find("texture") != nullptr;
+    const ParamInfo* info = find_info(spec, steps[0]);
+    if (is_map && steps.size() == 1 &&
+        (info != nullptr ? info->kind <= ParamKind::number : path == "color")) {
+        std::vector<Unknown> ends = unknowns_at(path + ".tint", material, spec);
+        if (written->find("low") != nullptr)
+            append(ends, unknowns_at(path + ".low", material, spec));
+        return ends;
+    }
+    const bool is_end = is_map && steps.size() == 2 && (steps[1] == "tint" || steps[1] == "low");
+    if (info != nullptr && info->kind <= ParamKind::number && (steps.size() == 1 || is_end))
+        return {of_parameter(path, *info, spec)};
+    if (const std::optional<Unknown> unknown = as_written(path, material)) return {*unknown};
+    if (path == "color" && spec.shader && !spec.shader->shader.lighting.empty())
+        return {color_within(path, Rgb(0.8f), {0, 4})};
+    fail_to_free(path, info != nullptr || written != nullptr ? Words() : known_paths(spec));
+}
+
 }  // namespace
 
 double Unknown::to_working(double value) const {
@@ -158,47 +179,17 @@ Node Unknown::node() const {
 }
 
 void Guess::free(const std::string& path, const MaterialSpec& spec) {
-    const auto add = [&](const Unknown& unknown) {
+    const Words steps = split_path(path);
+    // A texture's bare name has no room for a tint.
+    if (const Node* name = material.find(steps[0]);
+        name != nullptr && name->is(Kind::text) && fs::path(name->text).has_extension()) {
+        Node texture = Node::make(Kind::object, name->place);
+        texture.set("texture", *name);
+        material.set(steps[0], texture);
+    }
+    for (const Unknown& unknown : unknowns_at(path, material, spec)) {
         std::erase_if(unknowns, [&](const Unknown& old) { return old.path == unknown.path; });
         unknowns.push_back(unknown);
-    };
-    const Words steps = split_path(path);
-    Node* written = material.find(steps[0]);
-    if (written != nullptr && written->is(Kind::text) && fs::path(written->text).has_extension()) {
-        Node texture = Node::make(Kind::object, written->place);
-        texture.set("texture", *written);
-        written = &material.set(steps[0], texture);
-    }
-    const bool is_map = written != nullptr && written->find("texture") != nullptr;
-    const ParamInfo* info = find_parameter(spec, steps[0]);
-    const bool is_end = is_map && steps.size() == 2 && (steps[1] == "tint" || steps[1] == "low");
-    if (const Property* property = find_property(spec, steps)) {
-        add(of_property(path, *property));
-    } else if (info != nullptr && info->kind <= ParamKind::number &&
-               (steps.size() == 1 || is_end)) {
-        const ParamSpec& value = spec.parameters[size_t(info - spec.model->parameters.data())];
-        if (value.computed) {
-            throw Error(fmt::format("--free {}: a graph or a shader computes this", path));
-        }
-        const bool is_physical = spec.model->text.name == "openpbr";
-        const auto add_end = [&](const std::string& key, const Rgb& end) {
-            add(of_parameter(key, *info, end, is_physical));
-        };
-        if (!is_map || is_end) {
-            add_end(path, steps.back() == "low" ? value.low : value.constant);
-            return;
-        }
-        add_end(path + ".tint", value.constant);
-        if (written->find("low") != nullptr) add_end(path + ".low", value.low);
-    } else if (is_map && path == "color") {
-        free("color.tint", spec);
-    } else if (spec.shader && path == "color" && !spec.shader->shader.lighting.empty()) {
-        const Range range{0, 4};
-        add(color_within(path, written != nullptr ? to_color(*written, range) : Rgb(0.8f), range));
-    } else if (const std::optional<Unknown> unknown = as_written(path, material)) {
-        add(*unknown);
-    } else {
-        fail_to_free(path, info != nullptr || written != nullptr ? Words() : known_paths(spec));
     }
 }
 
@@ -264,19 +255,16 @@ Words usual_unknowns(const MaterialSpec& material) {
         return paths;
     }
     Words paths;
-    const auto add = [&](const char* name, bool is_wanted = true) {
-        const ParamInfo* info = find_parameter(material, name);
-        if (info != nullptr && is_wanted && !MaterialSpec(material)[name].computed)
+    const auto add = [&](const char* name, const char* weight = nullptr) {
+        const ParamSpec* value = find_value(material, name);
+        if (value != nullptr && !value->computed &&
+            (weight == nullptr || find_value(material, weight)->constant.x > 0))
             paths.emplace_back(name);
     };
-    const auto has = [&](const char* name) {
-        return find_parameter(material, name) != nullptr &&
-               MaterialSpec(material)[name].constant.x > 0;
-    };
     for (const char* name : {"color", "specular", "gloss"}) add(name);
-    add("base_color", has("base_weight"));
-    add("specular_roughness", has("specular_weight"));
-    add("emission_color", has("emission_luminance"));
+    add("base_color", "base_weight");
+    add("specular_roughness", "specular_weight");
+    add("emission_color", "emission_luminance");
     return paths;
 }
 
@@ -295,7 +283,7 @@ std::vector<Variation> usual_variations(const MaterialSpec& material) {
 }
 
 std::vector<Variation> choices_of(const MaterialSpec& material, std::string_view parameter) {
-    const ParamInfo* info = find_parameter(material, parameter);
+    const ParamInfo* info = find_info(material, parameter);
     if (info == nullptr) return {};
     std::vector<Variation> all;
     all.reserve(info->choices.size());

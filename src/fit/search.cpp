@@ -34,37 +34,46 @@ std::optional<Vector> try_residuals(Comparison& comparison, const Guess& guess, 
     }
 }
 
-/// By differences. The steps are long, since a path may jump to another lobe over a short one too.
+/// The slope of the residuals along number `i`, where they are `here`. The step is long, since a
+/// path may jump to another lobe over a short one too.
+Vector column_at(Comparison& comparison, const Guess& guess, Effort effort, const Vector& here,
+                 size_t i, bool is_central) {
+    constexpr double step = 0.05;
+    const double x = guess.point()[i];
+    const Range bounds = guess.bounds()[i];
+    const auto moved = [&](double to) {
+        Vector point = guess.point();
+        point[i] = to;
+        return guess.at(point);
+    };
+    const double high = min(x + step, bounds.high), low = max(x - step, bounds.low);
+    std::optional<Vector> above, below;
+    if (high - x > (is_central ? 0 : step / 2))
+        above = try_residuals(comparison, moved(high), effort);
+    if (low < x && above && is_central) below = try_residuals(comparison, moved(low), effort);
+    // If neither side is allowed, the user hears why.
+    if (low < x && !above) below = comparison.residuals(moved(low), effort);
+    const double span = max((above ? high : x) - (below ? low : x), 1e-9);
+    Vector column = above.value_or(here);
+    std::ranges::transform(column, below ? *below : here, column.begin(),
+                           [&](double a, double b) { return (a - b) / span; });
+    return column;
+}
+
 Matrix columns_at(Comparison& comparison, const Guess& guess, Effort effort) {
-    const Vector x = guess.point(), here = comparison.residuals(guess, effort);
-    const std::vector<Range> bounds = guess.bounds();
+    const Vector here = comparison.residuals(guess, effort);
     Matrix columns;
     for (const Unknown& unknown : guess.unknowns) {
-        constexpr double step = 0.05;
         // A picture is nearly linear in a colour, so one side will do.
-        const bool is_central = unknown.values.size() == 1;
-        for (size_t part = 0; part < unknown.values.size(); ++part) {
-            const size_t i = columns.size();
-            const auto moved = [&](double to) {
-                Vector point = x;
-                point[i] = to;
-                return guess.at(point);
-            };
-            double high = min(x[i] + step, bounds[i].high), low = max(x[i] - step, bounds[i].low);
-            if (!is_central && high - x[i] < step / 2) high = x[i];
-            std::optional<Vector> above, below;
-            if (high > x[i]) above = try_residuals(comparison, moved(high), effort);
-            if (low < x[i] && (is_central || !above))
-                below = above ? try_residuals(comparison, moved(low), effort)
-                              : comparison.residuals(moved(low), effort);
-            const double span = max((above ? high : x[i]) - (below ? low : x[i]), 1e-9);
-            Vector& column = columns.emplace_back(above.value_or(here));
-            std::ranges::transform(column, below ? *below : here, column.begin(),
-                                   [&](double a, double b) { return (a - b) / span; });
-        }
+        const size_t count = unknown.values.size();
+        for (size_t part = 0; part < count; ++part)
+            columns.push_back(
+                column_at(comparison, guess, effort, here, columns.size(), count == 1));
     }
     return columns;
 }
+
+enum class Phase : uint8_t { search, refine };
 
 /// Two estimates with different seeds. In the product of one with itself, noise would pass for
 /// sensitivity: steps would fall short, and any parameter would seem to show.
@@ -88,8 +97,16 @@ public:
         return all;
     }
 
-    double slope(size_t i, const Vector& residuals) const {
-        return (dot(a_[i], residuals) + dot(b_[i], residuals)) / 2;
+    /// J'r. Noise seldom strikes one pixel in both estimates, so refining counts only what they
+    /// agree on. A search has too few samples for them to agree.
+    double slope(size_t i, const Vector& residuals, Phase phase) const {
+        double sum = 0;
+        for (size_t row = 0; row < residuals.size(); ++row) {
+            const double a = a_[i][row], b = b_[i][row];
+            const double agreed = std::clamp(0.0, min(a, b), max(a, b));
+            sum += (phase == Phase::refine ? agreed : (a + b) / 2) * residuals[row];
+        }
+        return sum;
     }
 
     Vector taken_at;
@@ -106,15 +123,14 @@ struct Scored {
 /// One run of the optimiser.
 class Descent {
 public:
-    /// The Jacobian needs fewer samples than the residuals: it sets only the way to their minimum.
-    Descent(Comparison& comparison, Guess start, int jacobian_samples)
+    Descent(Comparison& comparison, Guess start, Phase phase)
         : comparison_(comparison),
-          jacobian_samples_(jacobian_samples),
+          phase_(phase),
           x_(start.point()),
           residuals_(comparison.residuals(start, comparison.effort)),
           best_{std::move(start), sqrt(dot(residuals_, residuals_))} {}
 
-    Scored run(double shortest_step, double least_gain) {
+    Scored run() {
         if (x_.empty() || best_.error < negligible) return best_;
         static const auto minimize = [] {
             // OpenBLAS would start a thread for each core as it loads, and is never called.
@@ -122,8 +138,22 @@ public:
             return reinterpret_cast<decltype(&matprev_minimize)>(
                 load_module("ceres_solver", "matprev_minimize"));
         }();
-        minimize({x_, best_.guess.bounds(), std::bind_front(&Descent::move_to, this),
-                  std::bind_front(&Descent::linearize, this), 0.5, shortest_step, least_gain});
+        const bool refines = phase_ == Phase::refine;
+        Vector solution(x_.size());
+        minimize({.start = x_,
+                  .bounds = best_.guess.bounds(),
+                  .move_to = std::bind_front(&Descent::move_to, this),
+                  .linearize = std::bind_front(&Descent::linearize, this),
+                  .longest_step = refines ? 0.1 : 0.5,
+                  .shortest_step = refines ? 0.005 : 0.02,
+                  .least_gain = 0.02,
+                  .ignores_rest = refines},
+                 solution.data());
+        // Noise may favour a point on the way, but only slightly.
+        constexpr double noise_margin = 1.05;
+        const std::optional<double> error = refines ? move_to(solution) : std::nullopt;
+        if (error && *error < noise_margin * best_.error)
+            best_ = {best_.guess.at(solution), *error};
         return best_;
     }
 
@@ -146,7 +176,10 @@ private:
 
     const Jacobian& jacobian_near(const Vector& x) {
         if (jacobian_ && distance(x, jacobian_->taken_at) < jacobian_reach) return *jacobian_;
-        return jacobian_.emplace(comparison_, best_.guess.at(x), jacobian_samples_);
+        // It needs fewer samples than the residuals, as it sets only the way to their minimum.
+        const int parts = phase_ == Phase::refine ? 12 : 2;
+        return jacobian_.emplace(comparison_, best_.guess.at(x),
+                                 (comparison_.effort.samples + parts - 1) / parts);
     }
 
     NormalEquations linearize() {
@@ -156,7 +189,7 @@ private:
         const std::vector<Range> bounds = best_.guess.bounds();
         NormalEquations equations{jacobian.products(noise_kept), Vector(x_.size())};
         for (size_t i = 0; i < x_.size(); ++i) {
-            const double slope = jacobian.slope(i, residuals_);
+            const double slope = jacobian.slope(i, residuals_, phase_);
             // Ceres cuts steps off at the bounds. The others must not count on a part that is cut.
             if (slope > 0 ? x_[i] <= bounds[i].low : x_[i] >= bounds[i].high) {
                 for (size_t j = 0; j < x_.size(); ++j)
@@ -170,14 +203,14 @@ private:
     }
 
     Comparison& comparison_;
-    int jacobian_samples_;
+    Phase phase_;
     Vector x_, residuals_;
     Scored best_;
     std::optional<Jacobian> jacobian_;
 };
 
 Scored descend(Comparison& comparison, const Guess& start) {
-    return Descent(comparison, start, comparison.effort.samples / 2).run(0.02, 0.02);
+    return Descent(comparison, start, Phase::search).run();
 }
 
 /// Mid grey, and the middle of each range that has one.
@@ -278,8 +311,8 @@ Guess search(Comparison& comparison, const Guess& start, std::span<const Vary> v
 }
 
 Refined refine(Comparison& comparison, const Guess& guess) {
-    Descent descent(comparison, guess, (comparison.effort.samples + 7) / 8);
-    const Guess best = descent.run(0.004, 5e-4).guess;
+    Descent descent(comparison, guess, Phase::refine);
+    const Guess best = descent.run().guess;
     return {best, find_undetermined(best, descent.jacobian().products(0))};
 }
 

@@ -6,7 +6,7 @@
 
 namespace matprev {
 
-Setting Setting::around(Request request, const Document& document, const Words& steps) {
+Setting setting_of(Request request, const Document& document, const Words& steps) {
     if (!document.in_studio || (!request.content && is_model(request.file)))
         return {{.file = request.file, .content = document.root}, steps};
     std::erase_if(request.overrides, is_of_material);
@@ -52,6 +52,18 @@ Subject only_material(const Renderer& renderer) {
                                 renderer.document().in_studio ? "model" : "scene"));
     }
     return subjects.front();
+}
+
+const ParamInfo* find_info(const MaterialSpec& material, std::string_view name) {
+    const auto infos = material.model->parameters;
+    const auto found = std::ranges::find(infos, name, &ParamInfo::name);
+    return found != infos.end() ? &*found : nullptr;
+}
+
+const ParamSpec* find_value(const MaterialSpec& material, std::string_view name) {
+    const ParamInfo* info = find_info(material, name);
+    if (info == nullptr) return nullptr;
+    return &material.parameters[size_t(info - material.model->parameters.data())];
 }
 
 Renderer loaded(const Renderer& renderer, Request request) {

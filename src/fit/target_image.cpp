@@ -9,6 +9,8 @@ namespace matprev {
 
 TargetImage::TargetImage(const fs::path& file, const fs::path& mask, Disk& disk)
     : stored_(read_image(disk.open(file))) {
+    if (const auto text = stored_.metadata.find("matprev.settings"); text != stored_.metadata.end())
+        settings_ = parse_option_value(text->second, Place::named(file));
     Image& image = stored_.image;
     // Engines leave all sorts of things in a screenshot's alpha. Only one that is opaque in places
     // tells coverage.
@@ -31,18 +33,21 @@ TargetImage::TargetImage(const fs::path& file, const fs::path& mask, Disk& disk)
 }
 
 void TargetImage::adopt_view(const Node& scene, Setting& setting) const {
-    const auto recorded = stored_.metadata.find("matprev.settings");
-    if (recorded == stored_.metadata.end() || !stored_.integer()) return;
-    const Node settings = parse_option_value(recorded->second, Place::named("--to"));
+    if (!stored_.integer()) return;
     const auto is_given = [&](const std::string& key) {
         return find_at(scene, Words{"render", key}) != nullptr;
     };
     const bool has_view = is_given("view") || is_given("ocio");
     for (const std::string key : {"view", "ocio", "exposure"}) {
-        const Node* value = settings.find(key);
+        const Node* value = settings_.find(key);
         if (value != nullptr && !(key == "exposure" ? is_given(key) : has_view))
             setting.set(fmt::format("render.{}", key), to_json_line(*value));
     }
+}
+
+bool TargetImage::has_shortcuts() const {
+    const Node* exact = settings_.find("exact");
+    return exact != nullptr && exact->number == 0;
 }
 
 void TargetImage::add_to(Comparison& comparison, Setting setting, int width, int height) const {

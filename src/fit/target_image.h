@@ -13,6 +13,9 @@ public:
     /// Takes the view that a PNG of matprev's records, for the keys that `scene` leaves open.
     void adopt_view(const Node& scene, Setting& setting) const;
 
+    /// Whether matprev rendered it with its shortcuts, whose slight bias a fit should share.
+    bool has_shortcuts() const;
+
     /// Adds itself to a comparison, at a size of the same shape.
     void add_to(Comparison& comparison, Setting setting, int width, int height) const;
 
@@ -21,6 +24,7 @@ public:
 
 private:
     StoredImage stored_;
+    Node settings_;  ///< The `render` section that it records, if any.
 };
 
 }  // namespace matprev

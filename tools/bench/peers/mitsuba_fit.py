@@ -18,12 +18,12 @@ class Renderer(mitsuba.Renderer):
     """The scene's own material is the truth."""
 
     def __init__(self, scene: Scene, size: int) -> None:
-        super().__init__(scene, size)
         self.truth = Material.of(scene, scene.objects[0])
-        # The principled BSDF takes a roughness, and rough plastic its square.
-        keys = ("base_color.value", "roughness.value")
-        keys = keys if self.truth.metal else ("diffuse_reflectance.value", "alpha")
-        self.color, self.roughness = (f"object0.bsdf.{key}" for key in keys)
+        # A metal gets the principled BSDF. Plastic needs it too: with roughplastic, Adam strays.
+        scene.objects[0]["material"]["base_metalness"] = 1
+        super().__init__(scene, size)
+        self.parameters["object0.bsdf.metallic.value"] = self.truth.metal
+        self.parameters.update()
         self.replay = mi.load_dict({"type": "prb", "max_depth": scene.bounces + 2})
 
     def aim(self, samples: int) -> None:
@@ -34,8 +34,8 @@ class Renderer(mitsuba.Renderer):
         adam = mi.ad.Adam(lr=LEARNING_RATE, beta_1=0.7)
         adam["color"], adam["roughness"] = mi.Color3f(start["color"]), mi.Float(start["roughness"])
         for step in range(1, most_steps + 1):
-            self.parameters[self.color] = adam["color"]
-            self.parameters[self.roughness] = adam["roughness"] ** (1 if self.truth.metal else 2)
+            self.parameters["object0.bsdf.base_color.value"] = adam["color"]
+            self.parameters["object0.bsdf.roughness.value"] = adam["roughness"]
             self.parameters.update()
             image = mi.render(
                 self.world, self.parameters, integrator=self.replay, spp=SAMPLES, seed=step

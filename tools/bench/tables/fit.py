@@ -18,7 +18,7 @@ from bench.timing import NO_DENOISER
 SIZE, TARGET_SAMPLES = 128, 64
 GOAL = {"color": 0.01, "roughness": 0.05}
 START: Json = {"color": [0.5, 0.5, 0.5], "roughness": 0.7}
-MOST_STEPS = 200
+MOST_STEPS = 150
 KEYS = {"openpbr": ("base_color", "specular_roughness")}
 
 

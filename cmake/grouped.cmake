@@ -4,7 +4,8 @@
 set(compiled_alone
   src/import/hlsl/operations.cpp src/import/hlsl/shaderlab.cpp src/import/hlsl/terms.cpp
   src/import/materialx/document.cpp src/import/obj/tinyobj.cpp src/import/unity/binary.cpp
-  src/import/unity/serialized.cpp src/regression/significance.cpp tests/import/gltf/gltf_test.cpp)
+  src/import/unity/serialized.cpp src/regression/significance.cpp src/render/fireflies.cpp
+  tests/import/gltf/gltf_test.cpp)
 
 # A unity build, in which the files of a folder instantiate their templates once between them.
 # `pattern` matches the start of a file's path that is its group's name.

@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/lists.h"
 #include "fixture.h"
 #include "spec/reference.h"
 
@@ -86,6 +87,30 @@ TEST_F(Project, FoldersIncludeOnlyWhatTheArchitectureAllows) {
         }
     }
     EXPECT_GT(checked, 100);
+}
+
+/// The linker would keep one of their inline functions for both. A kernel is linked by itself.
+TEST_F(Project, NoTwoHeadersDefineOneType) {
+    std::map<std::string, fs::path> homes;
+    for (const auto& entry : fs::recursive_directory_iterator(source("src"))) {
+        const fs::path file = entry.path().lexically_relative(source("src"));
+        if (file.extension() != ".h") continue;
+        std::string space;
+        std::istringstream lines(read_text(entry.path(), 1));
+        for (std::string line; std::getline(lines, line);) {
+            std::string keyword, name, next;
+            std::istringstream(line.substr(line.starts_with("enum class ") ? 5 : 0)) >> keyword >>
+                name >> next;
+            if (line.starts_with("namespace ")) space = name;
+            if (line.starts_with(' ') || !contains(Words{"struct", "class", "enum"}, keyword) ||
+                !contains(Words{"{", ":", "final"}, next))
+                continue;
+            const std::string key =
+                fmt::format("{}::{}{}", space, name, *file.begin() == "kernel" ? " (kernel)" : "");
+            EXPECT_EQ(homes.try_emplace(key, file).first->second, file) << key;
+        }
+    }
+    EXPECT_GT(homes.size(), 100);
 }
 
 TEST_F(Project, ReadersReachFilesOnlyThroughTheDisk) {

@@ -1,5 +1,7 @@
 #include "render/adaptive.h"
 
+#include <bit>
+
 #include "render/prepared_frame.h"
 #include "render/sample_plan.h"
 #include "render/shader_faults.h"
@@ -15,13 +17,20 @@ constexpr double aim = 0.93;
 /// four times as long.
 constexpr double patient_samples = 40, greatest_leniency = 1.65;
 
+/// In a small picture more of the detail is lost between few samples, and more of them cost little.
+int first_samples(const PictureSettings& settings) {
+    const int for_size = (1 << 17) / (settings.width * settings.height);
+    const int count = std::clamp(min(for_size, settings.samples_limit), PixelEstimate::groups, 32);
+    return int(std::bit_floor(unsigned(count)));
+}
+
 class AdaptiveRender {
 public:
     AdaptiveRender(const KernelApi& kernel, const FrameView& frame, const PictureSettings& settings)
         : kernel_(kernel),
           frame_(frame),
           settings_(settings),
-          plan_(settings.width, settings.height),
+          plan_(settings.width, settings.height, first_samples(settings)),
           estimates_(settings.width, settings.height),
           errors_(settings.width, settings.height),
           result_{{}, Image(settings.width, settings.height)} {

@@ -88,8 +88,7 @@ PreparedFrame::PreparedFrame(const KernelApi& kernel, const FrameView& frame,
     for (const SurfaceView& surface : frame.surfaces) {
         SurfaceOptics& own = optics_.emplace_back(kernel.optics(surface.material));
         // A cell would blur what a lamp or a mirror shows.
-        if (own.focuses) own.cache_share = bias_allowed(frame.settings);
-        if (own.emission > 0 || own.pane) own.cache_share = 0;
+        if (own.emission > 0 || own.pane || own.focuses) own.cache_share = 0;
         if (own.pane) objects_[surface.object].has_panes = true;
     }
     view_.objects = objects_;

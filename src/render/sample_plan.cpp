@@ -45,9 +45,9 @@ Raster<float> box_blur(const Raster<float>& values, int radius) {
 
 }  // namespace
 
-SamplePlan::SamplePlan(int width, int height)
-    : blocks_((width + 1) / 2, (height + 1) / 2), mean_next_(fewest_in_pass) {
-    for (Block& block : blocks_.pixels) block.next_samples = fewest_in_pass;
+SamplePlan::SamplePlan(int width, int height, int first_samples)
+    : blocks_((width + 1) / 2, (height + 1) / 2), mean_next_(first_samples) {
+    for (Block& block : blocks_.pixels) block.next_samples = first_samples;
 }
 
 void SamplePlan::finish_pass(const Raster<PixelEstimate>& estimates,

@@ -9,7 +9,7 @@ namespace matprev {
 class SamplePlan {
 public:
     /// The first pass is the same everywhere.
-    SamplePlan(int width, int height);
+    SamplePlan(int width, int height, int first_samples);
 
     int next_samples(int x, int y) const { return blocks_.at(x / 2, y / 2).next_samples; }
     double mean_next_samples() const { return mean_next_; }

@@ -51,8 +51,8 @@ TEST_F(Adaptive, APictureWithoutNoiseTakesOnePassAndKeepsItsValues) {
     write("in.json", TestScene{.shape = R"("shape": "plane", "rotation": [90, 0, 0], "scale": 2)",
                                .material = R"({"model": "lambert", "color": 0.4})"}
                          .json());
-    const Picture picture = take("in.json");
-    EXPECT_EQ(picture.samples, PixelEstimate::groups);
+    const Picture picture = take("in.json", {{"width", "300"}, {"height", "300"}});
+    EXPECT_EQ(picture.samples, 4);
     for (const Rgba& pixel : picture.image.pixels) {
         ASSERT_TRUE(near(pixel.rgb, Rgb(0.4f), 1e-5));
         ASSERT_EQ(pixel.alpha, 1);
@@ -109,7 +109,7 @@ TEST_F(Adaptive, ExposureUndoesAnyLevelOfLight) {
 TEST_F(Adaptive, ThreadsAndDraftsChangeNoPixel) {
     write("in.json", shadowed().json());
     // Wider than one of the denoiser's tiles.
-    const Changes wide{{"width", "150"}, {"height", "20"}};
+    const Changes wide{{"width", "150"}, {"height", "20"}, {"error", "0.5"}};
     Image alone, shared;
     int drafts = 0;
     run_with_threads(1, [&] { alone = take("in.json", wide).image; });
@@ -151,7 +151,7 @@ TEST_F(Adaptive, AnyOtherEffortTurnsItOff) {
 TEST(SamplePlans, CountsGoAsTheDeviationAndMeetTheGoal) {
     // After 4 samples the halves have errors of 2 and 8 levels. For 2 levels in all, they need 10
     // and 40 samples: (2^2 4 / 10 + 8^2 4 / 40) / 2 = 4.
-    SamplePlan plan(200, 2);
+    SamplePlan plan(200, 2, 4);
     Raster<float> errors(200, 2);
     for (size_t i = 0; i < errors.pixels.size(); ++i)
         errors.pixels[i] = square((i % 200 < 100 ? 2.0f : 8.0f) / 255);

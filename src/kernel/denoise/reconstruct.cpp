@@ -24,17 +24,18 @@ struct Level {
 /// These were fitted to exact renders of metal, glass, wax, plastic and textures, at 4 to 64
 /// samples.
 struct Tuning {
-    std::array<Level, 3> levels{{{5.5f, 3.1f, 1, 0.04f, 3, 9},
-                                 {3.6f, 4.7f, 1.5f, 0.07f, 0.1f, 3.2f},
-                                 {1, 0.5f, 0.9f, 1.8f, 0.1f, 4.9f}}};
-    float normal_change = 3.3f, albedo_bend = 100;
-    float shared_variance = 0.2f;   ///< The part that a pixel takes from its neighbours.
+    std::array<Level, 3> levels{{{4.7f, 2.7f, 1, 0.04f, 3, 2.4f},
+                                 {2.7f, 2.6f, 1.5f, 0.07f, 0.1f, 5.8f},
+                                 {1, 0.9f, 0.9f, 1.8f, 0.1f, 40}}};
+    float normal_change = 2.4f, albedo_bend = 100;
+    float shared_variance = 0.1f;   ///< The part that a pixel takes from its neighbours.
     float shared_channels = 0.11f;  ///< And a channel from the others.
-    float forgiven = 0.2f;  ///< Of the least bend, which a lone speck has in every direction.
-    // The shares of the variances, which overstate the noise of stratified samples, that stay.
-    float filtered_share = 0.8f, filtered_power = 0.77f;
-    float albedo_share = 0.48f, sharp_share = 0.2f;
-    float blur_onset = 3.3f, blur_limit = 3.5f;
+    float forgiven = 0.27f;         ///< Of the least bend, which a lone speck has in every direction.
+    float speckle_onset = 4;        ///< Multiplies the variance over the squared light.
+
+    // What stays of the variances as error. They overstate the noise of stratified samples.
+    float filtered_share = 0.6f, filtered_power = 0.86f, albedo_share = 0.48f, sharp_share = 0.15f;
+    float blur_onset = 3.6f, blur_limit = 2.6f;
 };
 
 constexpr Tuning tuning;
@@ -155,6 +156,8 @@ private:
 
     void measure_pairs(const Planes& light, const Plane& variance, const Offsets& offsets) {
         for_each([&](int at, int /*x*/, int /*y*/) {
+            const Float relative = variance.load(at) / (squared_length(light.load(at)) + 1e-30f);
+            speckle_.store(at, min(tuning.speckle_onset * relative, 1));
             for (size_t i = 0; i < offsets.size(); ++i) {
                 const Float bend = squared_bend(light, at, offsets[i]);
                 const Float expected = variance.load(at) + 0.25f * (variance.load(at - offsets[i]) +
@@ -187,8 +190,8 @@ private:
         });
     }
 
-    /// Two pixels use the same weight for each other, so that no light is lost, however few
-    /// samples hold it.
+    /// A pixel's own weights keep slopes. But a speck would then give its neighbours less than it
+    /// loses, so among specks two pixels use the same weight for each other.
     void exchange(const Planes& light, const Plane& variance, const Offsets& offsets,
                   Planes& new_light, Plane& new_variance) const {
         for_each([&](int at, int /*x*/, int /*y*/) {
@@ -196,7 +199,9 @@ private:
             Color sum;
             for (size_t i = 0; i < offsets.size(); ++i) {
                 for (const int other : {at - offsets[i], at + offsets[i]}) {
-                    const Float weight = sqrt(weights_[i].load(at) * weights_[i].load(other));
+                    const Float mine = weights_[i].load(at);
+                    const Float weight = mix(mine, sqrt(mine * weights_[i].load(other)),
+                                             max(speckle_.load(at), speckle_.load(other)));
                     own += -weight;
                     sum += light.load(other) * weight;
                     sum_variance += square(weight) * variance.load(other);
@@ -253,6 +258,7 @@ private:
     std::array<Planes, 2> light_;
     std::array<Plane, 2> variance_;  ///< Of the light, summed over its channels.
     Plane sharpness_, first_variance_;
+    Plane speckle_;  ///< 1 where the noise is as large as the light.
     Planes
         channel_scale_;  ///< Evens out the variances of the channels, as a faint one can be clean.
     std::array<Plane, 4> excess_;   ///< Each pair's squared bend, over its variance.

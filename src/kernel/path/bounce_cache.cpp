@@ -1,7 +1,6 @@
 // Ends paths early with light that pilot paths found before them.
 
 #include "kernel/path/wavefront.h"
-#include "kernel/sampling/sequence.h"
 
 namespace matprev {
 namespace {
@@ -44,11 +43,7 @@ ShadowRay probe(const Wavefront& wavefront, const Path& path, const Hit& hit, Ma
     Mask wanted = active & (hit.surface != no_surface) & (path.pdf < 1) & (path.depth() == 0) &
                   !path.has(History::recording);
     if (!any(wanted)) return {path.ray, 0, {}, {}, {}, {}};
-    const Float share = gather_rows(frame.optics.data(), select(wanted, hit.surface, UInt())).xyz.x;
-    if (any(share < 1)) {
-        const Sequence sequence(path.sample, frame.settings.seed);
-        wanted = wanted & (sequence.number(Dimensions{wavefront.bounce}.cache()) < share);
-    }
+    wanted = wanted & (gather_rows(frame.optics.data(), select(wanted, hit.surface, UInt())).xyz.x > 0);
     // The point is taken a little short of the surface, which it might otherwise be behind.
     const Vec3 point = path.ray.origin + path.ray.direction * where(wanted, 0.999f * hit.distance);
     const Cell cell = cell_of(frame.bounce_cache, point, path.ray.direction);

@@ -38,6 +38,8 @@ public:
         frame_.shortcuts.spread_fireflies = false;
         // It also hides most of the noise that roughening is for.
         frame_.shortcuts.regularization /= 3;
+        // Neighbours share the error of a cell, so no variance would show it.
+        frame_.shortcuts.bounce_cache = false;
     }
 
     Sampled run(const OnProgress& on_progress, const OnPass& on_pass) {
@@ -76,7 +78,7 @@ private:
 
     void sample(uint32_t pass, const OnProgress& on_progress) {
         frame_.settings.seed = settings_.seed + pass * 0x9e3779b9;
-        // Photons and cached light have errors of their own, which must fall as the noise does.
+        // Photons have an error of their own, which must fall as the noise does.
         const double mean = plan_.mean_next_samples();
         if (!prepared_ || mean > 2 * prepared_->view().settings.samples) {
             frame_.settings.samples = int(std::ceil(mean));

@@ -30,8 +30,8 @@ struct Tuning {
     float normal_change = 2.4f, albedo_bend = 100;
     float shared_variance = 0.1f;   ///< The part that a pixel takes from its neighbours.
     float shared_channels = 0.11f;  ///< And a channel from the others.
-    float forgiven = 0.27f;         ///< Of the least bend, which a lone speck has in every direction.
-    float speckle_onset = 4;        ///< Multiplies the variance over the squared light.
+    float forgiven = 0.27f;   ///< Of the least bend, which a lone speck has in every direction.
+    float speckle_onset = 4;  ///< Multiplies the variance over the squared light.
 
     // What stays of the variances as error. They overstate the noise of stratified samples.
     float filtered_share = 0.6f, filtered_power = 0.86f, albedo_share = 0.48f, sharp_share = 0.15f;

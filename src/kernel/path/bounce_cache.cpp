@@ -43,7 +43,8 @@ ShadowRay probe(const Wavefront& wavefront, const Path& path, const Hit& hit, Ma
     Mask wanted = active & (hit.surface != no_surface) & (path.pdf < 1) & (path.depth() == 0) &
                   !path.has(History::recording);
     if (!any(wanted)) return {path.ray, 0, {}, {}, {}, {}};
-    wanted = wanted & (gather_rows(frame.optics.data(), select(wanted, hit.surface, UInt())).xyz.x > 0);
+    wanted =
+        wanted & (gather_rows(frame.optics.data(), select(wanted, hit.surface, UInt())).xyz.x > 0);
     // The point is taken a little short of the surface, which it might otherwise be behind.
     const Vec3 point = path.ray.origin + path.ray.direction * where(wanted, 0.999f * hit.distance);
     const Cell cell = cell_of(frame.bounce_cache, point, path.ray.direction);

@@ -245,10 +245,10 @@ TEST_F(UnityMaterials, ABinaryMaterialIsReadByItsTypeTree) {
 void write_graph(const std::function<void(const fs::path&, std::string_view)>& save,
                  std::string_view node, std::string_view first_source,
                  std::string_view output = "BaseColor") {
-    const auto edge = [](std::string_view from, int output, std::string_view to, int input) {
+    const auto edge = [](std::string_view from, int output_slot, std::string_view to, int input) {
         return fmt::format(
             R"({{"m_OutputSlot": {{"m_Node": {{"m_Id": "{}"}}, "m_SlotId": {}}}, "m_InputSlot": {{"m_Node": {{"m_Id": "{}"}}, "m_SlotId": {}}}}})",
-            from, output, to, input);
+            from, output_slot, to, input);
     };
     save("a.shadergraph",
          fmt::format(R"(

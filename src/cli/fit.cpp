@@ -23,7 +23,7 @@ Words as_words(const std::vector<fs::path>& files) { return {files.begin(), file
 
 Report report_of(const Fit& fit) {
     Report report{{"verdict", fit_verdict_names.at(size_t(fit.verdict))},
-                  {"error", fit.mismatch.error},
+                  {"error_levels", fit.mismatch.error},
                   {"worst", fit.mismatch.worst},
                   {"grain", fit.mismatch.grain},
                   {"values", Report::object()},
@@ -73,7 +73,7 @@ void run_export(const CommonOptions& common, const Request& material, const fs::
     print_report({{"file", output.string()},
                   {"maps", as_words(exported.maps)},
                   {"fit", exported.fit ? report_of(*exported.fit) : Report()},
-                  {"error", exported.error},
+                  {"error_levels", exported.error},
                   {"warnings", console.warnings()}});
 }
 

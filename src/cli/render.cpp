@@ -62,7 +62,7 @@ void run(const CommonOptions& common, const RenderOptions& options, const PlanJo
                   {"version", MATPREV_VERSION},
                   {"warnings", console.warnings()}};
     if (summary.noise_levels) report["noise"] = *summary.noise_levels;
-    if (summary.error_levels) report["error"] = *summary.error_levels;
+    if (summary.error_levels) report["error_levels"] = *summary.error_levels;
     print_report(report);
 }
 

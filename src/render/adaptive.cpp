@@ -15,7 +15,7 @@ constexpr double aim = 0.93;
 
 /// Past this mean count the default goal rises with the count, as halving the error of glass takes
 /// four times as long.
-constexpr double patient_samples = 40, greatest_leniency = 1.65;
+constexpr double patient_samples = 40, greatest_leniency = 1.6;
 
 /// In a small picture more of the detail is lost between few samples, and more of them cost little.
 int first_samples(const PictureSettings& settings) {

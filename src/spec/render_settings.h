@@ -37,7 +37,7 @@ enum class Denoiser : uint8_t {
 };
 
 /// The goal where an input sets no effort. It leaves room for the estimate to be low.
-inline constexpr double default_error_levels = 1.6;
+inline constexpr double default_error_levels = 1.7;
 
 /// The `render` section of a scene: what the kernel reads, and what the host does around it.
 struct PictureSettings : RenderSettings {

@@ -64,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
     )
 
     parser = argparse.ArgumentParser("tools/benchmark", description=__doc__)
-    parser.set_defaults(scenes=[], peers=[])
+    parser.set_defaults(scenes=[], peers=[], no_denoisers=False)
     tables = parser.add_subparsers(dest="table", required=True, metavar="TABLE")
     for name, table in TABLES.items():
         command = tables.add_parser(name, parents=[shared], help=table.__doc__)
@@ -75,6 +75,8 @@ def parse_arguments() -> argparse.Namespace:
             command.add_argument(
                 "--peers", nargs="*", choices=MODES, default=MODES, help="(default: all)"
             )
+        if name == "frames":
+            command.add_argument("--no-denoisers", action="store_true", help="on either side")
     for name, comparison in TABLES_OF_TWO_BUILDS.items():
         command = tables.add_parser(name, parents=[shared], help=comparison.__doc__)
         command.add_argument("other", type=Path, help="the matprev program to compare with")
@@ -102,6 +104,7 @@ def main() -> None:
             only=tuple(options.only),
             scenes=tuple(options.scenes),
             peers=tuple(options.peers),
+            denoisers=not options.no_denoisers,
         )
         if options.table in TABLES_OF_TWO_BUILDS:
             TABLES_OF_TWO_BUILDS[options.table](setup, Matprev(options.other.resolve()))

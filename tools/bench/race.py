@@ -14,13 +14,13 @@ from bench.peers.scene import Scene
 from bench.pictures import Pixels
 from bench.search import Trial, finalists
 from bench.setup import Setup
-from bench.timing import EXACT, Timing, picture, picture_job, render_picture
+from bench.timing import EXACT, NO_DENOISER, Timing, picture, picture_job, render_picture
 from bench.truth import find_truth, goal_for, matprev_truth
 
-# What matprev may try: the options for each effort, which counts from 1.
-MATPREV_MODES: dict[str, Callable[[int], tuple[object, ...]]] = {
-    "error": lambda effort: ("--error", f"{4 / math.sqrt(effort):.2f}"),
-}
+
+def error_goal(effort: int) -> tuple[str, str]:
+    """The options for an effort of matprev's, which counts from 1 and goes as the samples do."""
+    return "--error", f"{5 / math.sqrt(effort + 1):.2f}"
 
 
 @dataclass
@@ -59,7 +59,8 @@ def race_matprev(setup: Setup, scene: Path, size: int) -> Result:
         return picture(picture_job("", scene, size, samples, *EXACT).run(setup.matprev, seed))
 
     def render(mode: str, effort: int) -> Timing:
-        return render_picture(setup.matprev, scene, "--size", size, *MATPREV_MODES[mode](effort))
+        plain = NO_DENOISER if mode == "plain" else ()
+        return render_picture(setup.matprev, scene, "--size", size, *error_goal(effort), *plain)
 
     def attempt(mode: str, effort: int) -> Trial:
         timing = render(mode, effort)
@@ -67,9 +68,9 @@ def race_matprev(setup: Setup, scene: Path, size: int) -> Result:
 
     goal = goal_for(Scene(scene).has_glass)
     truth = matprev_truth(setup, exact, goal)
-    trial, seconds = soonest(setup, finalists(attempt, MATPREV_MODES, goal), render)
-    amount = MATPREV_MODES[trial.mode](trial.effort)[1]
-    return Result(trial, seconds, trial.error <= goal, f"{trial.mode}, {amount}")
+    mode = "denoised" if setup.denoisers else "plain"
+    trial, seconds = soonest(setup, finalists(attempt, [mode], goal), render)
+    return Result(trial, seconds, trial.error <= goal, error_goal(trial.effort)[1])
 
 
 def race_peer(setup: Setup, name: str, scene: Path, size: int) -> Result:
@@ -95,7 +96,8 @@ def race_peer(setup: Setup, name: str, scene: Path, size: int) -> Result:
     key = (
         f"{name} {size} {content.digest()} {hashlib.sha256(recipe(name).read_bytes()).hexdigest()}"
     )
+    modes = [mode for mode in MODES[name] if setup.denoisers or mode.startswith("plain")]
     with Peer(name, scene, size) as peer:
         truth = find_truth(setup, key, exact, goal)
-        trial, seconds = soonest(setup, finalists(attempt, MODES[name], goal), render)
+        trial, seconds = soonest(setup, finalists(attempt, modes, goal), render)
     return Result(trial, seconds, trial.error <= goal, f"{trial.mode}, {trial.effort}")

@@ -27,6 +27,7 @@ class Setup:
     only: tuple[str, ...]
     scenes: tuple[str, ...]
     peers: tuple[str, ...]
+    denoisers: bool
 
     def count(self, full: int) -> int:
         return max(1, round(full * self.scale))

@@ -334,7 +334,7 @@ TEST_F(Transport, TheDefaultConvergesToExactInRandomRooms) {
         const Image exact = resample(render(scene), 5, 5);
         const float level = mean(exact).x;
         const std::string adaptive =
-            fmt::format(R"("error": 1.6, "samples": 96, "exposure": {})", std::log2(0.2f / level));
+            fmt::format(R"("error": 1.7, "samples": 96, "exposure": {})", std::log2(0.2f / level));
         for (const std::string& effort : {std::string(R"("samples": 96)"), adaptive}) {
             scene.render = effort;
             const Image usual = resample(render(scene), 5, 5);

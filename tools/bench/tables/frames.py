@@ -8,7 +8,7 @@ from bench.markdown import heading, row
 from bench.peers.client import Peer
 from bench.peers.scene import Scene
 from bench.process import Failure
-from bench.race import MATPREV_MODES, Result, race_matprev, race_peer
+from bench.race import Result, error_goal, race_matprev, race_peer
 from bench.scenes import chosen_scenes
 from bench.setup import Setup
 from bench.timing import NO_DENOISER, Job, command_job, picture_job
@@ -68,7 +68,7 @@ def turntable_table(setup: Setup) -> None:
         best, results = race_matprev(setup, scene, size), race_peers(setup, scene)
         if not (best.reached and results and results[fastest_peer(results)].reached):
             raise Failure(f"In {scene.stem}, one side has no clean frame to compare.")
-        options = MATPREV_MODES[best.trial.mode](best.trial.effort)
+        options = error_goal(best.trial.effort)
         ours = turntable_job(setup, scene, *options).run(setup.matprev, 0).seconds
         name, folder = fastest_peer(results), setup.new_folder()
         with Peer(name, scene, size) as peer:

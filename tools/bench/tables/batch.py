@@ -13,7 +13,7 @@ from bench.markdown import heading, row
 from bench.peers.client import Peer
 from bench.pictures import store
 from bench.process import Failure, Json, Matprev
-from bench.race import MATPREV_MODES, race_matprev, race_peer
+from bench.race import error_goal, race_matprev, race_peer
 from bench.scenes import SPHERE, chosen_scenes, describe_scene
 from bench.setup import Setup
 from bench.timing import NO_DENOISER, Job, Timing, command_job
@@ -121,7 +121,7 @@ def print_against_cycles(setup: Setup) -> None:
     scenes, folder = scene_library(setup), setup.new_folder()
     [metal] = chosen_scenes(setup, ["metal_sphere"])
     our_best, their_best = race_matprev(setup, metal, SIZE), race_peer(setup, "cycles", metal, SIZE)
-    options = MATPREV_MODES[our_best.trial.mode](our_best.trial.effort)
+    options = error_goal(our_best.trial.effort)
     ours = batch_job("", scenes, 1, *options).run(setup.matprev, 0).seconds
     with Peer("cycles", scenes[0], SIZE) as peer:
         peer.set_mode(their_best.trial.mode)

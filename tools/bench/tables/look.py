@@ -68,17 +68,19 @@ def levels(setup: Setup, *words: object) -> tuple[Pixels, Json]:
 
 
 def flicker_table(setup: Setup) -> None:
-    """error and flicker in a turntable, with and without the denoiser"""
-    heading("Material", "Samples", "Error", "Flicker", "Error, denoised", "Flicker, denoised")
+    """error and flicker in a turntable, with each denoiser and without"""
+    efforts: dict[str, tuple[object, ...]] = {
+        "Default": (),
+        "16 samples": ("--samples", 16),
+        "16 samples, `--denoise`": ("--samples", 16, "--denoise"),
+    }
+    heading("Material", "Effort", "Error", "Flicker")
     for material in materials(setup):
-        turn = ("turntable", material, "--frames", 120, "--range", "1-4")
+        turn = ("turntable", material, "--frames", 120, "--range", "1-3")
         truth, _ = levels(setup, *turn, "--samples", 1024, "--seed", 1, *NO_DENOISER)
-        for samples in (4, 24):
-            cells = []
-            for options in (NO_DENOISER, ("--denoise",)):
-                error = levels(setup, *turn, "--samples", samples, *options)[0] - truth
-                cells += [rms(error), rms(np.diff(error, axis=0)) / math.sqrt(2)]
-            row(material.stem, samples, *cells)
+        for effort, options in efforts.items():
+            error = levels(setup, *turn, *options)[0] - truth
+            row(material.stem, effort, rms(error), rms(np.diff(error, axis=0)) / math.sqrt(2))
 
 
 def noise_table(setup: Setup) -> None:

@@ -73,7 +73,7 @@ void apply_studio_defaults(const Node& root, SceneSpec& scene) {
 
 /// Turns a `caption` of true into the name of the input, or of the material picked from it.
 void name_caption(const fs::path& input, Disk& disk, Node& scene) {
-    Node* caption = scene.find("caption");
+    const Node* caption = scene.find("caption");
     if (caption == nullptr || !caption->is(Kind::flag) || !to_flag(*caption)) return;
     const auto [file, part] = split_name(input, disk);
     const fs::path whole = fs::absolute(file).lexically_normal();

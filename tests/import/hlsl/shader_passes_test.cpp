@@ -62,7 +62,7 @@ TEST_F(ShaderPasses, ASurfaceShadersVerticesFollowATextureAndTheTurnsTime) {
 }
 
 TEST_F(ShaderPasses, TheCameraFramesTheMovedMesh) {
-    TestScene scene{.material = material(), .camera = "{}", .render = forward};
+    const TestScene scene{.material = material(), .camera = "{}", .render = forward};
     write_passes(pass("", "v.vertex", white));
     const float still = mean(render(scene)).x;
     write_passes(pass("", "v.vertex * 2.0 + float3(0, 2, 0)", white));

@@ -15,7 +15,10 @@ public:
     Values output(const ParamSpec& parameter, const ParamInfo& info) {
         const bool is_normal =
             &info == &normal_info || (info.name == "geometry_normal" && parameter.varies());
-        if (is_normal && height_) return bumped(normal_of(parameter), *height_);
+        if (is_normal && height_) {
+            const HeightSpec& height = *height_;
+            return bumped(normal_of(parameter), height);
+        }
         if (!parameter.computed) return {};
         Values values = copy(parameter.computed);
         if (info.kind != ParamKind::color) return values;

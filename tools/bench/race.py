@@ -58,9 +58,12 @@ def race_matprev(setup: Setup, scene: Path, size: int) -> Result:
     def exact(samples: int, seed: int) -> Pixels:
         return picture(picture_job("", scene, size, samples, *EXACT).run(setup.matprev, seed))
 
+    def options(mode: str, effort: int) -> tuple[object, ...]:
+        amount = ("--samples", effort) if mode == "samples" else error_goal(effort)
+        return amount if setup.denoisers else (*amount, *NO_DENOISER)
+
     def render(mode: str, effort: int) -> Timing:
-        plain = NO_DENOISER if mode == "plain" else ()
-        return render_picture(setup.matprev, scene, "--size", size, *error_goal(effort), *plain)
+        return render_picture(setup.matprev, scene, "--size", size, *options(mode, effort))
 
     def attempt(mode: str, effort: int) -> Trial:
         timing = render(mode, effort)
@@ -68,9 +71,10 @@ def race_matprev(setup: Setup, scene: Path, size: int) -> Result:
 
     goal = goal_for(Scene(scene).has_glass)
     truth = matprev_truth(setup, exact, goal)
-    mode = "denoised" if setup.denoisers else "plain"
-    trial, seconds = soonest(setup, finalists(attempt, [mode], goal), render)
-    return Result(trial, seconds, trial.error <= goal, error_goal(trial.effort)[1])
+    modes = ["error"] if setup.denoisers else ["error", "samples"]
+    trial, seconds = soonest(setup, finalists(attempt, modes, goal), render)
+    setting = f"{trial.mode} {options(trial.mode, trial.effort)[1]}"
+    return Result(trial, seconds, trial.error <= goal, setting)
 
 
 def race_peer(setup: Setup, name: str, scene: Path, size: int) -> Result:

@@ -19,7 +19,7 @@ float bias_allowed(const RenderSettings& settings) {
 Shortcuts shortcuts_for(const FrameView& frame) {
     if (frame.settings.exact || !traces_paths(frame)) return Shortcuts::none();
     Shortcuts shortcuts = frame.shortcuts;
-    shortcuts.regularization *= sqrt(bias_allowed(frame.settings));
+    shortcuts.regularization *= bias_allowed(frame.settings);
     if (frame.environment.open_sky.irradiance == nullptr) shortcuts.control_variate = false;
     return shortcuts;
 }
